@@ -3,6 +3,8 @@
 //! An attack knows only what `docs/formats.md` makes public. The library's own digest and decoder then judge what it
 //! built. Every run is seeded, so the figures are the same on every machine.
 
+#![cfg(feature = "in-repository")]
+
 pub mod birthday;
 pub mod census;
 pub mod collision;
