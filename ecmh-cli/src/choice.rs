@@ -4,13 +4,13 @@
 
 use std::fmt::Display;
 
-use ecmh::{Beacon, Descriptor, Family, Namespace, Settings};
+use ecmh::{Beacon, Descriptor, Family, Namespace, Settings, Sketch};
 
 use crate::{
     args, drand,
     failure::{About, Result, Status},
-    files::{Content, Input},
     format::Format,
+    input::{Content, Input},
     progress,
     sets::SketchFile,
 };
@@ -38,7 +38,8 @@ impl<T: Clone + PartialEq> Setting<T> {
             return Ok(());
         }
         Err(Status::Mismatch.because(format!(
-            "the {} differ: {by} has {}, and {source} has {}; use the same on both sides",
+            "the {} differ: {by} has {}, and {source} has {}; use the same on both sides, as --namespace FILE \
+             does with a sketch or certificate",
             self.plural,
             show(first),
             show(&value)
@@ -170,6 +171,9 @@ impl Choice {
 }
 
 pub fn read_certificate(input: &mut Input) -> Result<Namespace> {
+    if input.start == Sketch::MAGIC {
+        return Err(Status::Usage.because(format!("{input} is a sketch, not a certificate; `ecmh inspect` shows it")));
+    }
     Namespace::from_certificate(&input.bytes(MAX_CERTIFICATE_LEN)?).about(input)
 }
 

@@ -13,7 +13,7 @@ use sha2::{Digest, Sha256};
 
 use crate::{
     failure::{About, Failure, Result, Status, note},
-    files::{Input, text, unreadable},
+    input::{Input, text, unreadable},
 };
 
 const MAX_LEN: u64 = 1 << 16;

@@ -6,7 +6,7 @@
 use std::{
     io::Read,
     mem,
-    sync::Mutex,
+    sync::{Mutex, Once},
     thread::{self, available_parallelism},
 };
 
@@ -14,9 +14,9 @@ use indicatif::ProgressBar;
 
 use crate::{
     args,
-    failure::{About, Failure, Result, Status},
-    files::{Input, text, unreadable},
+    failure::{About, Failure, Result, Status, note},
     format::Format,
+    input::{Input, text, unreadable},
     progress,
 };
 
@@ -135,6 +135,11 @@ impl Source {
             self.reading.require_fits(bytes.len() / 3)?;
         };
         self.carry.extend(bytes.drain(end..));
+        if format == Format::Lines && !bytes.contains(&b'\n') && bytes.trim_ascii_end().contains(&b'\r') {
+            // `diff` can read a file several times.
+            static WARNING: Once = Once::new();
+            WARNING.call_once(|| note!("ecmh: warning: a CR alone ends no line; convert the input's line ends to LF"));
+        }
         if format == Format::Hex {
             let lines = self.lines + memchr::memchr_iter(b'\n', bytes).count() as u64;
             block.lines_before = mem::replace(&mut self.lines, lines);

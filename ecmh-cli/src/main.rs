@@ -7,10 +7,11 @@ mod choice;
 mod commands;
 mod drand;
 mod failure;
-mod files;
 mod format;
+mod input;
 mod items;
 mod link;
+mod output;
 mod progress;
 mod report;
 mod sets;
@@ -47,7 +48,7 @@ fn run(command: Command) -> Result<ExitCode> {
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Command::command(), "ecmh", &mut script);
-            files::print(|out| out.write_all(&script))?;
+            output::print(|out| out.write_all(&script))?;
         }
     }
     Ok(ExitCode::SUCCESS)

@@ -12,8 +12,8 @@ use serde_json::json;
 use crate::{
     args,
     failure::{Result, Status, note},
-    files::print,
     format::Format,
+    output::print,
     sets::Counts,
 };
 

@@ -6,8 +6,8 @@ use ecmh::{Limits, LiveSet, Namespace, Settings, Sketch, SketchBuilder, SketchHe
 
 use crate::{
     failure::{About, Result, Status, note},
-    files::Input,
     format::Format,
+    input::Input,
     items::Reading,
 };
 
@@ -20,6 +20,11 @@ pub struct SketchFile {
 
 impl SketchFile {
     pub fn read(mut input: Input) -> Result<Self> {
+        if Namespace::is_certificate(&input.start) {
+            return Err(
+                Status::Usage.because(format!("{input} is a certificate, not a sketch; give it to --namespace"))
+            );
+        }
         // What does not start as a sketch is refused by its start alone, however long it is.
         let bytes = if input.start == Sketch::MAGIC { input.bytes(u64::MAX)? } else { input.start.clone() };
         Ok(Self { header: SketchHeader::parse(&bytes).about(&input)?, name: input.to_string(), bytes })

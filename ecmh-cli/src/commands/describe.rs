@@ -7,7 +7,8 @@ use crate::{
     args,
     choice::{Choice, read_certificate},
     failure::{Result, Status},
-    files::{Content, Input, Output, is_standard, print, require_one_stdin},
+    input::{Content, Input, is_standard, require_one_stdin},
+    output::{Output, print},
     report::inert,
     sets::SketchFile,
 };
@@ -42,7 +43,8 @@ pub fn inspect(flags: &args::Inspect) -> Result<()> {
         Content::Sketch => sketch(&SketchFile::read(input)?),
         Content::Certificate => [vec![("kind", json!("certificate"))], curve(&read_certificate(&mut input)?)].concat(),
         Content::Items => {
-            return Err(Status::Usage.because(format!("{input} does not start as a sketch or a certificate does")));
+            let cause = format!("{input} does not start as a sketch or a certificate does");
+            return Err(Status::Usage.because(format!("{cause}; give a file that -o wrote")));
         }
     };
     show(&fields, flags.json)

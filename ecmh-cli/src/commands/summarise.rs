@@ -8,9 +8,10 @@ use crate::{
     args,
     choice::Choice,
     failure::{Result, Status},
-    files::{Input, Output, print, require_one_stdin},
     format::Format,
+    input::{Input, require_one_stdin},
     items::Reading,
+    output::{Output, print},
     report,
     sets::{self, SketchFile},
 };
@@ -19,7 +20,7 @@ pub fn sketch(flags: &args::Sketch) -> Result<()> {
     let inputs = flags.namespace.files().chain([&flags.file]);
     require_one_stdin(inputs.clone())?;
     let cells = flags.size.cells.map(NonZeroUsize::get).or(flags.size.diffs.map(Sketch::cells_for));
-    let (cells, limit) = (cells.expect("one of the two flags is required"), flags.room.max_cells);
+    let (cells, limit) = (cells.expect("one of the two flags is required"), flags.max_cells);
     if cells > limit {
         return Err(Status::Io.because(format!("{cells} cells are more than the limit of {limit}; raise --max-cells")));
     }
@@ -73,8 +74,11 @@ pub fn merge(flags: &args::Merge) -> Result<()> {
     let bytes = union.to_bytes()?;
     output.write(&bytes)?;
     if flags.stats {
-        let counts = sets::Counts { items: union.items().unsigned_abs(), duplicates: 0 };
-        report::stats(counts, &[("cells", &union.cells()), ("bytes", &bytes.len())]);
+        report::figures(&[
+            ("items", &union.items().unsigned_abs()),
+            ("cells", &union.cells()),
+            ("bytes", &bytes.len()),
+        ]);
     }
     Ok(())
 }

@@ -162,3 +162,11 @@ fn malformed_utf16_is_refused() {
         place.run("diff a b").fails(2, &["UTF-16"]);
     }
 }
+
+#[test]
+fn lines_that_end_in_cr_alone_get_a_warning() {
+    let place = Place::with(&[("mac", "x\ry\r"), ("one", "x\r")]);
+    let ran = place.run("diff mac one");
+    assert!(ran.text() == "< x\ry\n> x\n" && ran.stderr.contains("CR alone"));
+    assert_eq!(place.run("diff one one").stderr, "");
+}

@@ -166,6 +166,7 @@ fn help_and_completions_name_every_command() {
         }
     }
     assert!(place.run("sketch --help").text().contains("2^52"));
+    assert!(!place.run("digest --help").text().contains("--inline"));
 }
 
 #[test]
@@ -186,6 +187,7 @@ fn bad_usage_exits_with_2() {
         ("digest a", "--beacon"),
         ("serve - --stdio", "standard input"),
         ("serve a --listen nonsense", "HOST:PORT"),
+        ("serve a --stdio --redraw 5", "--redraw"),
         ("serve missing", "missing"),
         ("sync a", "ADDR"),
         ("sync a nonsense", "HOST:PORT"),

@@ -24,6 +24,8 @@ fn a_certificate_stands_for_its_namespace() {
     place.run(&format!("verify cert --beacon {OTHER_BEACON}")).fails(4, &[BEACON, OTHER_BEACON]);
     place.run("digest a --namespace cert --domain news").fails(4, &["mail", "news"]);
     place.run("diff cert a").fails(2, &["--namespace"]);
+    place.run("merge cert -o out").fails(2, &["is a certificate"]);
+    place.feed("verify -", place.run("sketch a --cells 1 -o -").bytes()).fails(2, &["is a sketch"]);
     let whole = place.read("cert");
     place.feed("verify -", &whole[..whole.len() - 1]).fails(5, &[]);
 }

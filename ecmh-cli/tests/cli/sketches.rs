@@ -1,5 +1,7 @@
 //! `sketch`, `diff`, `merge` and `inspect`.
 
+use sha2::{Digest, Sha256};
+
 use crate::{BEACON, Place, expected, ids};
 
 #[test]
@@ -64,6 +66,19 @@ fn a_damaged_sketch_is_never_read_as_a_set() {
 }
 
 #[test]
+fn a_newer_version_is_refused_by_name() {
+    let place = Place::with(&[("a", "x\n")]);
+    for (writer, reader) in [("sketch a --cells 2 -o -", "diff - a"), ("namespace -o -", "verify -")] {
+        // The version follows the magic, and the file ends in its SHA-256.
+        let mut bytes = place.run(writer).bytes().to_vec();
+        bytes[8] = 2;
+        bytes.truncate(bytes.len() - 32);
+        bytes.extend(Sha256::digest(&bytes));
+        [reader, "inspect -"].iter().for_each(|line| place.feed(line, &*bytes).fails(4, &["version 2", "reads 1"]));
+    }
+}
+
+#[test]
 fn limits_on_cells_name_their_flag() {
     let place = Place::with(&[("a", &ids(0..500)), ("b", "")]);
     place.run("sketch a --cells 1152921504606846976 -o s").fails(6, &["--max-cells"]);
@@ -84,7 +99,7 @@ fn merged_shards_are_the_sketch_of_their_union() {
     place.run("merge 0.sketch 1.sketch 0.sketch -o out").fails(2, &["overlap", "300"]);
     place.run("merge 0.sketch all -o out").fails(5, &["not a sketch"]);
     place.run("sketch 1 --cells 50 -o alien.sketch").bytes();
-    place.run("merge 0.sketch alien.sketch -o out").fails(4, &[BEACON, "alien.sketch"]);
+    place.run("merge 0.sketch alien.sketch -o out").fails(4, &[BEACON, "alien.sketch", "--namespace"]);
     assert!(!place.path("out").exists());
 }
 
@@ -123,6 +138,11 @@ fn an_output_is_replaced_whole_or_not_at_all() {
     place.run("sketch bad --format hex --cells 5 -o out").fails(2, &["line 2"]);
     place.run("sketch a --cells 5 -o ./a").fails(2, &["also an input"]);
     place.run("sketch a --cells 5 -o nowhere/out").fails(6, &["nowhere/out"]);
+    for directory in [".", "nowhere/"] {
+        place.run(&format!("sketch a --cells 5 -o {directory}")).fails(2, &["directory"]);
+    }
+    let appending = std::fs::OpenOptions::new().append(true).open(place.path("a")).unwrap();
+    assert_eq!(place.command("sketch a --cells 5 -o -").stdout(appending).output().unwrap().status.code(), Some(2));
     assert!(place.read("out") == b"old" && place.read("a") == b"ab\n");
 
     // A second name for the old file shows that it was never written to.

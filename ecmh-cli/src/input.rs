@@ -1,22 +1,25 @@
-//! Opening operands, telling what they hold, and replacing files whole.
+//! Opening operands, and telling what they hold.
 
 use std::{
     fmt,
-    fs::{self, File},
-    io::{self, BufReader, BufWriter, Cursor, IsTerminal, Read, Write},
+    fs::File,
+    io::{self, BufReader, Cursor, Read},
     path::{Path, PathBuf},
 };
 
-use atomic_write_file::AtomicWriteFile;
 use ecmh::{Namespace, Sketch};
 use encoding_rs::{Encoding, UTF_8};
 use encoding_rs_rw::{DecodingReader, MalformedError};
-use same_file::Handle;
 
 use crate::failure::{About, Failure, Result, Status};
 
 pub fn is_standard(path: &Path) -> bool {
     path.as_os_str() == "-"
+}
+
+/// What messages call an operand.
+fn name(path: &Path) -> impl fmt::Display {
+    if is_standard(path) { Path::new("standard input") } else { path }.display()
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -39,7 +42,7 @@ pub struct Input {
 
 impl Input {
     pub fn open(path: &Path) -> Result<Self> {
-        let unreadable = |error| Status::Usage.because(format!("cannot read {}: {error}", path.display()));
+        let unreadable = |error| Status::Usage.because(format!("cannot read {}: {error}", name(path)));
         let (mut reader, len): (Box<dyn Read + Send>, _) = if is_standard(path) {
             (Box::new(io::stdin()), None)
         } else {
@@ -84,7 +87,7 @@ impl Input {
 
 impl fmt::Display for Input {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        if is_standard(&self.path) { f.write_str("standard input") } else { self.path.display().fmt(f) }
+        name(&self.path).fmt(f)
     }
 }
 
@@ -118,70 +121,5 @@ pub fn require_one_stdin<'a>(paths: impl IntoIterator<Item = &'a PathBuf>) -> Re
     match paths.into_iter().filter(|path| is_standard(path)).count() {
         0 | 1 => Ok(()),
         _ => Err(Status::Usage.because("standard input can be read only once; give the other input as a file")),
-    }
-}
-
-/// Where a sketch or certificate goes.
-pub struct Output<'a>(&'a Path);
-
-impl<'a> Output<'a> {
-    /// Finds what can be wrong before any long work is done.
-    pub fn new<'b>(path: &'a Path, inputs: impl IntoIterator<Item = &'b PathBuf>) -> Result<Self> {
-        if is_standard(path) {
-            if io::stdout().is_terminal() {
-                return Err(Status::Usage.because("binary output is not for a terminal; redirect it, or use -o FILE"));
-            }
-            return Ok(Self(path));
-        }
-        // Opening anything but a regular file could block.
-        let handle = |path: &Path| path.is_file().then(|| Handle::from_path(path).ok()).flatten();
-        let mut inputs =
-            inputs.into_iter().map(|input| if is_standard(input) { Handle::stdin().ok() } else { handle(input) });
-        if handle(path).is_some_and(|output| inputs.any(|input| input.as_ref() == Some(&output))) {
-            return Err(Status::Usage.because(format!("{} is also an input; write to another file", path.display())));
-        }
-        let output = Self(path);
-        if output.is_replaced() {
-            output.replacement().and_then(AtomicWriteFile::discard).map_err(|error| output.unwritable(error))?;
-        }
-        Ok(output)
-    }
-
-    /// Whatever happens meanwhile, a regular file holds either all of its old bytes or all of these.
-    pub fn write(&self, bytes: &[u8]) -> Result<()> {
-        if is_standard(self.0) {
-            return print(|out| out.write_all(bytes));
-        }
-        let written = if self.is_replaced() {
-            self.replacement().and_then(|mut file| file.write_all(bytes).and_then(|()| file.commit()))
-        } else {
-            fs::write(self.0, bytes)
-        };
-        written.map_err(|error| self.unwritable(error))
-    }
-
-    /// A device or a named pipe is written to, not replaced.
-    fn is_replaced(&self) -> bool {
-        self.0.is_file() || !self.0.exists()
-    }
-
-    /// Of a symbolic link, it is the target that is replaced.
-    fn replacement(&self) -> io::Result<AtomicWriteFile> {
-        AtomicWriteFile::open(if self.0.exists() { self.0.canonicalize()? } else { self.0.into() })
-    }
-
-    fn unwritable(&self, error: io::Error) -> Failure {
-        Status::Io.because(format!("cannot write {}: {error}", self.0.display()))
-    }
-}
-
-/// Writes to standard output. A reader that has seen enough and closed the pipe is no failure.
-pub fn print(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
-    let mut out = BufWriter::with_capacity(1 << 16, io::stdout().lock());
-    match write(&mut out).and_then(|()| out.flush()) {
-        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
-            Err(Status::Io.because(format!("cannot write to standard output: {error}")))
-        }
-        _ => Ok(()),
     }
 }

@@ -1,0 +1,66 @@
+//! The flags that bound the work that a file or a peer can cause.
+
+use std::time::Duration;
+
+use clap::Args;
+use ecmh::Limits;
+
+use super::Items;
+
+#[derive(Args)]
+#[command(next_help_heading = "Limits")]
+pub struct Bounds {
+    /// The most bytes in a session, both directions together
+    #[arg(long, value_name = "BYTES", default_value_t = Limits::default().bytes)]
+    pub max_bytes: u64,
+    /// How often a stalled session may start again under a secret schedule
+    #[arg(long, value_name = "N", default_value_t = Limits::default().restarts)]
+    pub max_restarts: u32,
+    #[command(flatten)]
+    pub room: Room,
+    #[command(flatten)]
+    pub patience: Patience,
+}
+
+impl Bounds {
+    pub fn limits(&self, items: &Items) -> Limits {
+        let mut limits = self.room.limits();
+        (limits.bytes, limits.restarts, limits.item_len) = (self.max_bytes, self.max_restarts, items.max_item);
+        limits
+    }
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Limits")]
+pub struct Room {
+    /// The most cells in a sketch or a session
+    #[arg(long, value_name = "N", default_value_t = Limits::default().cells)]
+    pub max_cells: usize,
+    /// The most bytes that the item sums of received cells may take in memory
+    #[arg(long, value_name = "BYTES", default_value_t = Limits::default().memory)]
+    pub max_memory: usize,
+}
+
+impl Room {
+    pub fn limits(&self) -> Limits {
+        let mut limits = Limits::default();
+        (limits.cells, limits.memory) = (self.max_cells, self.max_memory);
+        limits
+    }
+}
+
+#[derive(Args, Clone, Copy)]
+#[command(next_help_heading = "Limits")]
+pub struct Patience {
+    /// The time for each whole message
+    #[arg(long, value_name = "SECONDS", default_value = "30", value_parser = seconds)]
+    pub timeout: Duration,
+    /// How long a peer may go on saying that it is still loading or computing
+    #[arg(long, value_name = "SECONDS", default_value = "600", value_parser = seconds)]
+    pub max_wait: Duration,
+}
+
+pub fn seconds(text: &str) -> Result<Duration, &'static str> {
+    let duration = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+    duration.filter(|duration| !duration.is_zero()).ok_or("expected a positive number of seconds")
+}
