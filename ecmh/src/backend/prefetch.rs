@@ -3,10 +3,10 @@
 /// Starts to fetch a small value into the cache, and does not wait. It does nothing but on x86-64 and AArch64.
 #[inline(always)]
 pub(crate) fn prefetch<T>(value: &T) {
-    let first = core::ptr::from_ref(value).cast::<u8>();
-    line(first);
     if size_of::<T>() > align_of::<T>() {
-        line(first.wrapping_add(size_of::<T>() - 1));
+        Strided::of(core::slice::from_ref(value)).prefetch(0);
+    } else {
+        line(core::ptr::from_ref(value).cast());
     }
 }
 

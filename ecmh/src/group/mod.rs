@@ -87,9 +87,16 @@ pub trait Group: Send + Sync + 'static {
     /// Any list is correct. It is fastest when no target comes twice within a dozen pairs or so.
     fn accumulate(&self, points: &mut [Self::Point], addends: &[Self::Addend], pairs: &[Pair]);
     /// The same, for more points than the cache holds, when the caller will next touch each target in another array
-    /// too. A group can have both fetched while its multiplier is busy.
-    fn accumulate_far(&self, points: &mut [Self::Point], addends: &[Self::Addend], pairs: &[Pair], _beside: Strided) {
-        self.accumulate(points, addends, pairs);
+    /// too. Both are fetched ahead, which a curve does while its multiplier is busy.
+    fn accumulate_far(&self, points: &mut [Self::Point], addends: &[Self::Addend], pairs: &[Pair], beside: Strided) {
+        const STEP: usize = 16;
+        for (start, now) in (0..).step_by(STEP).zip(pairs.chunks(STEP)) {
+            for later in pairs.iter().skip(start + STEP).take(STEP) {
+                Strided::of(points).prefetch(later.target as usize);
+                beside.prefetch(later.target as usize);
+            }
+            self.accumulate(points, addends, now);
+        }
     }
     /// `points[target] += others[source]` for each pair, as in [`accumulate`](Self::accumulate).
     fn combine(&self, points: &mut [Self::Point], others: &[Self::Point], pairs: &[Pair]);

@@ -16,11 +16,9 @@
 //! that neighbouring steps are independent, and so are the additions that they yield. The plain walk is in this file,
 //! and the default generator has one for each of x86's wider vector units too.
 
-#[cfg(target_arch = "x86_64")]
-mod avx2;
-#[cfg(target_arch = "x86_64")]
-mod avx512;
 mod generator;
+#[cfg(target_arch = "x86_64")]
+mod x86;
 
 use alloc::vec::Vec;
 
@@ -100,7 +98,7 @@ impl Walker {
         if layout.start < layout.end {
             #[cfg(target_arch = "x86_64")]
             if schedule.generator == Generator::Xoroshiro128
-                && [avx512::walk, avx2::walk].iter().any(|walk| walk(schedule.backend, seeds, layout, &mut self.pairs))
+                && x86::walk(schedule.backend, seeds, layout, &mut self.pairs)
             {
                 return &self.pairs;
             }

@@ -3,31 +3,13 @@
 //! It goes as the [`avx512`](super::avx512) one does. AVX2 has no mask registers, so a condition is a lane of ones; it
 //! compares only signed integers, so a cell stops at `i32::MAX`; and it packs lanes by a table of permutations.
 
-#![allow(unsafe_code)]
-
 use alloc::vec::Vec;
 use core::{arch::x86_64::*, mem::transmute};
 
 use crate::{
-    backend::{Backend, Isa},
     group::{ItemHash, Pair},
     riblt::buckets::Layout,
 };
-
-/// Appends the pairs, if the back end can.
-pub(super) fn walk(backend: Backend, seeds: &[ItemHash], layout: &Layout, pairs: &mut Vec<Pair>) -> bool {
-    let able = backend.isa() == Isa::Avx2;
-    if able {
-        // SAFETY: a `Backend` holds only an instruction set that was detected, and this one includes these features.
-        unsafe {
-            match layout.dense {
-                0 => walk_lanes::<false>(seeds, layout, pairs),
-                _ => walk_lanes::<true>(seeds, layout, pairs),
-            }
-        }
-    }
-    able
-}
 
 /// Each 64-bit lane rotated left.
 macro_rules! rotate {
@@ -86,7 +68,7 @@ impl Walks {
 }
 
 #[target_feature(enable = "avx2,popcnt")]
-fn walk_lanes<const BUCKETS: bool>(seeds: &[ItemHash], layout: &Layout, pairs: &mut Vec<Pair>) {
+pub(super) fn walk<const BUCKETS: bool>(seeds: &[ItemHash], layout: &Layout, pairs: &mut Vec<Pair>) {
     use {_mm256_add_epi32 as add, _mm256_and_si256 as and, _mm256_andnot_si256 as unless, _mm256_sub_epi32 as sub};
     let (splat, less) = (|value: u32| _mm256_set1_epi32(value as i32), |x, y| _mm256_cmpgt_epi32(y, x));
     let select = |condition, set, clear| _mm256_blendv_epi8(clear, set, condition);

@@ -1,33 +1,15 @@
 //! The walk of xoroshiro128++ schedules, sixteen items at a time. A kernel module.
 //!
-//! This is [`walk`](super::walk) on vectors. Sixteen walks stay in registers until the
-//! last has left the run. That idles a third of the lanes, and is still faster than packing the live walks in memory.
-
-#![allow(unsafe_code)]
+//! This is the plain walk on vectors. Sixteen walks stay in registers until the last has left the run. That idles a
+//! third of the lanes, and is still faster than packing the live walks in memory.
 
 use alloc::vec::Vec;
 use core::{arch::x86_64::*, mem::transmute};
 
 use crate::{
-    backend::{Backend, Isa},
     group::{ItemHash, Pair},
     riblt::buckets::Layout,
 };
-
-/// Appends the pairs, if the back end can.
-pub(super) fn walk(backend: Backend, seeds: &[ItemHash], layout: &Layout, pairs: &mut Vec<Pair>) -> bool {
-    let able = backend.isa() == Isa::Avx512;
-    if able {
-        // SAFETY: a `Backend` holds only an instruction set that was detected, and this one includes these features.
-        unsafe {
-            match layout.dense {
-                0 => walk_lanes::<false>(seeds, layout, pairs),
-                _ => walk_lanes::<true>(seeds, layout, pairs),
-            }
-        }
-    }
-    able
-}
 
 /// Eight generators, each with its cell plus 1.5, and the factor 2^32/M − 1 of its coming step.
 ///
@@ -83,7 +65,7 @@ impl Walks {
 }
 
 #[target_feature(enable = "avx512f,avx512bw,avx512dq,popcnt")]
-fn walk_lanes<const BUCKETS: bool>(seeds: &[ItemHash], layout: &Layout, pairs: &mut Vec<Pair>) {
+pub(super) fn walk<const BUCKETS: bool>(seeds: &[ItemHash], layout: &Layout, pairs: &mut Vec<Pair>) {
     use {_mm512_add_epi32 as add, _mm512_cmplt_epu32_mask as less, _mm512_sub_epi32 as sub};
     let splat = |value: u32| _mm512_set1_epi32(value as i32);
     let (start, end, dense, coupled) =
