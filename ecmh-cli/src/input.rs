@@ -54,7 +54,7 @@ impl Input {
         reader.by_ref().take(Sketch::MAGIC.len() as u64).read_to_end(&mut start).map_err(unreadable)?;
         let content = if path.extension().is_some_and(|extension| extension == "sketch") || resembles_sketch(&start) {
             Content::Sketch
-        } else if Namespace::is_certificate(&start) {
+        } else if start == Namespace::CERTIFICATE_MAGIC {
             Content::Certificate
         } else {
             Content::Items

@@ -1,10 +1,10 @@
 //! The library's one error type.
 
-use alloc::string::String;
+use alloc::{format, string::String};
 use core::fmt;
 
 /// What went wrong, in the terms that decide what a caller does next.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum ErrorKind {
     /// The caller's own arguments or items are at fault.
@@ -24,18 +24,22 @@ pub enum ErrorKind {
 }
 
 /// One of the fields of [`Limits`](crate::Limits).
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
-#[allow(missing_docs)]
 pub enum Limit {
+    /// [`Limits::cells`](crate::Limits::cells).
     Cells,
+    /// [`Limits::memory`](crate::Limits::memory).
     Memory,
+    /// [`Limits::bytes`](crate::Limits::bytes).
     Bytes,
+    /// [`Limits::item_len`](crate::Limits::item_len).
     ItemLen,
+    /// [`Limits::restarts`](crate::Limits::restarts).
     Restarts,
 }
 
-/// An [`ErrorKind`], and a message that names the cause and the next step.
+/// An [`ErrorKind`], and a message that names the cause and the next step. The wording may change in any release.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Error {
     kind: ErrorKind,
@@ -52,6 +56,12 @@ impl Error {
 
     pub(crate) fn past(limit: Limit, message: impl Into<String>) -> Self {
         Self { limit: Some(limit), ..Self::new(ErrorKind::Limit, message) }
+    }
+
+    /// The refusal of a format's version.
+    pub(crate) fn version(what: &str, found: u8, known: u8) -> Self {
+        let message = format!("{what} has version {found}, and this build reads version {known}; upgrade ecmh");
+        Self::new(ErrorKind::Unsupported, message)
     }
 
     /// The kind of failure.

@@ -4,6 +4,10 @@
 //! of a rateless invertible Bloom lookup table. Their checksum is a sum of points on a small elliptic curve, which a
 //! public [`Beacon`] value selects anew for each epoch, so that whoever authors items cannot make two sets look equal.
 //!
+//! ```
+#![doc = include_str!("../examples/reconcile.rs")]
+//! ```
+//!
 //! Items are bytes, and everything starts from a [`Namespace`]: the curve and the salt of one beacon value.
 //!
 //! | To | Use |
@@ -27,6 +31,11 @@
 //! | `all-families` | Every family. Without it, `binary127` alone. |
 //! | `gp` | Selecting curves of odd characteristic, by running PARI's `gp`. |
 //! | `lab` | Raw groups and insecure checksums, outside the compatibility promise. |
+//!
+//! # Compatibility
+//!
+//! What these pages show keeps working in every later release, and so does every sketch, certificate and digest that
+//! is stored. The module `lab` is excepted, and so are the hidden modules and macros, which serve generated code.
 
 #![no_std]
 // A live set's cache of cells is shared between threads only with `std`, and is held in an `Arc` either way.
@@ -60,12 +69,14 @@ pub use digest::Digest;
 #[doc(hidden)]
 pub use ecmh_macros as __macros;
 pub use error::{Error, ErrorKind, Limit};
-pub use format::{Descriptor, SketchHeader};
+pub use format::SketchHeader;
 pub use hash::{Hashing, Projection};
 pub use live::LiveSet;
 pub use namespace::{Beacon, CurveInfo, Family, Namespace};
-pub use riblt::{Audit, Decoder, Difference, Encoder, Entry, Limits, Settings, Side, Sketch, SketchBuilder};
+pub use riblt::{
+    Audit, Decoder, Descriptor, Difference, Encoder, Entry, Limits, Settings, Side, Sketch, SketchBuilder,
+};
 
 #[cfg(doctest)]
-#[doc = include_str!("../../README.md")]
+#[doc = include_str!(concat!("../", env!("CARGO_PKG_README")))]
 struct Readme;

@@ -8,7 +8,7 @@ use ecmh::{
 
 fn set(items: impl IntoIterator<Item: AsRef<[u8]>>) -> LiveSet {
     let beacon = "000000000019d6689c085ae165831e934ff763ae46a2a6c172b3f1b60a8ce26f".parse().unwrap();
-    let mut set = LiveSet::new(&Namespace::new(beacon).unwrap()).unwrap();
+    let mut set = LiveSet::new(&Namespace::new(beacon).unwrap());
     set.insert_all(items);
     set
 }

@@ -30,16 +30,13 @@ pub struct Pairing {
 /// Equal sets; a few differences; long items to fetch; several rounds; two namespaces; and a stall.
 static PAIRINGS: LazyLock<[Pairing; 6]> = LazyLock::new(|| {
     let set = |items: &[Vec<u8>]| {
-        let mut set = LiveSet::new(&NAMESPACES[0]).unwrap();
+        let mut set = LiveSet::new(&NAMESPACES[0]);
         set.insert_all(items);
         set
     };
     let pairing = |client, server| Pairing { client: set(client), server: set(server) };
     let mut rolling = pairing(&ITEMS[..2], &ITEMS[1..4]);
-    rolling
-        .server
-        .open(NAMESPACES.iter().find(|namespace| namespace.family().name() == "twisted128").unwrap())
-        .unwrap();
+    rolling.server.open(NAMESPACES.iter().find(|namespace| namespace.family().name() == "twisted128").unwrap());
     [
         pairing(&ITEMS[..4], &ITEMS[..4]),
         pairing(&ITEMS[..3], &ITEMS[2..5]),

@@ -20,7 +20,7 @@ fn check(input: &[u8]) -> Option<()> {
     let (pairing, limits, messages) = sessions::read(input, Framing::client)?;
     let (first, answers) = messages.split_first()?;
     let offer = Offer::from_message(first).ok()?;
-    assert_eq!(&offer.to_message(), first, "an offer has two encodings");
+    assert_eq!(Offer::from_message(&offer.to_message()).as_ref(), Ok(&offer));
 
     let (mut client, start) = Client::start(&pairing.client, &offer, SECRET, &limits).ok()?;
     let mut bytes = start.len();

@@ -147,7 +147,7 @@ fn encode_stream(items: usize) -> Result<Work> {
 
 /// A set that has served a sketch, and so keeps those cells up to date.
 fn live_set(namespace: &Namespace, items: &[Item]) -> Result<LiveSet> {
-    let mut set = LiveSet::new(namespace)?;
+    let mut set = LiveSet::new(namespace);
     set.insert_all(items);
     set.sketch(namespace, CELLS)?;
     Ok(set)

@@ -131,7 +131,7 @@ pub fn serve(flags: args::Serve) -> Result<()> {
 /// Moves the set to a namespace that nobody has seen.
 fn redraw(set: &mut LiveSet, choice: &Choice, format: Format) -> Result<Arc<Epoch>> {
     let old = set.namespaces().next().expect("a live set has a namespace").clone();
-    set.open(&choice.namespace()?)?;
+    set.open(&choice.namespace()?);
     set.close(&old)?;
     let epoch = Epoch::new(set, format)?;
     epoch.set.get_or_init(|| set.clone());

@@ -1,12 +1,12 @@
 //! Bytes on disk and on the wire. `docs/formats.md` is the specification.
 
+mod block;
 mod cells;
 mod descriptor;
 mod sketch;
 
 use alloc::{format, vec::Vec};
 
-pub use descriptor::Descriptor;
 pub use sketch::SketchHeader;
 
 use crate::{Error, ErrorKind};

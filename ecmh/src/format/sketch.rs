@@ -4,9 +4,9 @@ use alloc::{format, vec::Vec};
 
 use sha2::{Digest, Sha256};
 
-use super::{Descriptor, Reader, cells::RunHeader, malformed, put_bytes};
+use super::{Reader, cells::RunHeader, malformed, put_bytes};
 use crate::{
-    Error, ErrorKind, Limits, Namespace, Settings, Sketch,
+    Descriptor, Error, ErrorKind, Limits, Namespace, Settings, Sketch,
     riblt::{Cells, Scheme},
 };
 
@@ -18,7 +18,8 @@ impl Sketch {
     /// The bytes that every sketch file starts with. The first can start no text.
     pub const MAGIC: [u8; 8] = *b"\x89ECMHskt";
 
-    /// The sketch as a file. Equal sets under equal settings give equal bytes, however they were built.
+    /// The sketch as a file. Equal sets under equal settings and hints give equal bytes, however they were built.
+    /// A family that needs `gp` also writes the evidence for its curve, which two certificates may give differently.
     ///
     /// # Errors
     ///
@@ -36,7 +37,7 @@ impl Sketch {
 
     /// Reads a sketch, in whichever namespace it names.
     ///
-    /// The writer chose that family and that beacon value. Where either matters, use
+    /// The writer chose the family, the beacon value and the settings. Where those matter, use
     /// [`from_bytes_in`](Self::from_bytes_in), or look at the [`SketchHeader`] first.
     ///
     /// # Errors
@@ -139,9 +140,7 @@ fn unwrap(bytes: &[u8]) -> Result<&[u8], Error> {
     // Every version ends in this hash, which tells a later version from a damaged version byte.
     let (version, is_intact) = (body[Sketch::MAGIC.len()], Sha256::digest(body)[..] == hash[..]);
     if is_intact && version != VERSION {
-        let message =
-            format!("the sketch has format version {version}, and this build reads {VERSION}; use a newer one");
-        return Err(Error::new(ErrorKind::Unsupported, message));
+        return Err(Error::version("the sketch", version, VERSION));
     }
     match u64::from_le_bytes(body[LENGTH].as_chunks().0[0]) {
         length if length > size as u64 => corrupt(&format!("the sketch is cut short, at {size} of {length} bytes")),

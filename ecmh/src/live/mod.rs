@@ -37,12 +37,12 @@ use crate::{
 /// use ecmh::{Beacon, LiveSet, Namespace};
 ///
 /// let (old, new) = (Namespace::new(Beacon::new([1; 32]))?, Namespace::new(Beacon::new([2; 32]))?);
-/// let mut set = LiveSet::new(&old)?;
+/// let mut set = LiveSet::new(&old);
 /// set.insert_all(["ash", "elm", "oak"]);
 /// let snapshot = set.clone();
 ///
 /// // A new epoch begins. Peers that lag behind can use the old one until it is closed.
-/// set.open(&new)?;
+/// set.open(&new);
 /// set.remove("elm");
 /// set.close(&old)?;
 ///
@@ -65,8 +65,8 @@ struct LongItem {
 
 impl LiveSet {
     /// The empty set, with one namespace open, under the default settings.
-    pub fn new(namespace: &Namespace) -> Result<Self, Error> {
-        Self::with_settings(namespace, &Settings::default())
+    pub fn new(namespace: &Namespace) -> Self {
+        Self::with_settings(namespace, &Settings::default()).expect("the default settings are in range")
     }
 
     /// The empty set, with one namespace open.
@@ -90,17 +90,12 @@ impl LiveSet {
     }
 
     /// Opens a further namespace, and hashes every item to its curve. If it is open already, nothing happens.
-    ///
-    /// # Errors
-    ///
-    /// [`ErrorKind::InvalidInput`] if the set's settings do not suit the namespace's family.
-    pub fn open(&mut self, namespace: &Namespace) -> Result<(), Error> {
+    pub fn open(&mut self, namespace: &Namespace) {
         if self.namespaces().all(|open| open != namespace) {
-            let mut table = Table::new(Scheme::new(namespace, self.settings())?);
+            let mut table = Table::new(Scheme::new(namespace, self.settings()).expect("they were checked"));
             in_steps(self.iter(), |items| table.insert(table.hash(items)));
             self.tables.push(Arc::new(table));
         }
-        Ok(())
     }
 
     /// Closes a namespace. Sessions that have begun in it go on, and its memory is freed when the last has ended.

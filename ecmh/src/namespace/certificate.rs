@@ -4,15 +4,15 @@
 //! magic ‖ version ‖ length, family ‖ beacon ‖ length, domain ‖ evidence ‖ SHA-256 of all that
 //! ```
 
-use alloc::{format, vec::Vec};
+use alloc::vec::Vec;
 use core::str;
 
 use sha2::{Digest, Sha256};
 
-use super::{Beacon, Family};
-use crate::{Error, ErrorKind, select::refusal};
+use super::{Beacon, Family, Namespace};
+use crate::{Error, select::refusal};
 
-pub const MAGIC: &[u8; 8] = b"\x89ECMHcrt";
+const MAGIC: &[u8; 8] = &Namespace::CERTIFICATE_MAGIC;
 const VERSION: u8 = 1;
 
 /// The claims of a certificate, none of them checked.
@@ -46,8 +46,7 @@ impl<'a> Certificate<'a> {
         }
         let (&version, mut rest) = hashed.get(MAGIC.len()..).and_then(<[u8]>::split_first).ok_or_else(cut_short)?;
         if version != VERSION {
-            let message = format!("the certificate has version {version}, and this build reads {VERSION}; upgrade it");
-            return Err(Error::new(ErrorKind::Unsupported, message));
+            return Err(Error::version("the certificate", version, VERSION));
         }
 
         let malformed = || refusal("its header is malformed");

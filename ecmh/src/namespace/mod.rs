@@ -55,6 +55,8 @@ struct Inner {
 impl Namespace {
     /// The most bytes that a domain can have.
     pub const MAX_DOMAIN_LEN: usize = 255;
+    /// The bytes that every certificate starts with. The first can start no text.
+    pub const CERTIFICATE_MAGIC: [u8; 8] = *b"\x89ECMHcrt";
 
     /// The namespace of a beacon value in the default family, with no domain.
     ///
@@ -101,11 +103,6 @@ impl Namespace {
     pub fn from_certificate(certificate: &[u8]) -> Result<Self, Error> {
         let Certificate { family, beacon, domain, evidence } = Certificate::parse(certificate)?;
         Self::open(family, beacon, domain, Some(evidence))
-    }
-
-    /// Whether a file that starts with these bytes claims to be a certificate.
-    pub fn is_certificate(start: &[u8]) -> bool {
-        start.starts_with(certificate::MAGIC)
     }
 
     /// The certificate from which others establish this namespace. The first call on a derived namespace finds the

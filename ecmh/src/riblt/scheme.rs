@@ -3,10 +3,9 @@
 use alloc::{format, sync::Arc};
 use core::fmt;
 
-use super::{Generator, Rows, schedule::Schedule};
+use super::{Descriptor, Generator, Rows, schedule::Schedule};
 use crate::{
     Error, ErrorKind, Limit, Namespace,
-    format::Descriptor,
     group::Checksum,
     hash::{Hasher, Hashing},
 };

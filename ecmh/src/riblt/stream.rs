@@ -1,13 +1,10 @@
 //! Rateless reconciliation: one side sends cells until the other has enough.
 
-use alloc::{format, vec::Vec};
+use alloc::vec::Vec;
 use core::fmt;
 
 use super::{Batch, Cells, Difference, Limits, Peeler, Scheme, Settings, Side, Sign, seen::Seen};
-use crate::{
-    Error, ErrorKind, Namespace,
-    format::{Descriptor, Reader, put_varint},
-};
+use crate::{Error, Namespace};
 
 /// The endless sequence of a fixed set's cells, in blocks of any length.
 ///
@@ -41,7 +38,7 @@ impl Encoder {
     ///
     /// # Errors
     ///
-    /// [`ErrorKind::InvalidInput`] if a setting is out of range.
+    /// [`InvalidInput`](crate::ErrorKind::InvalidInput) if a setting is out of range.
     pub fn new(
         namespace: &Namespace,
         settings: &Settings,
@@ -72,33 +69,19 @@ impl Encoder {
         self.position
     }
 
-    /// The next cells, for a [`Decoder`].
-    ///
-    /// # Errors
-    ///
-    /// [`ErrorKind::InvalidInput`] for no cells, or past [`Sketch::MAX_CELLS`](super::Sketch::MAX_CELLS).
-    pub fn next_block(&mut self, cells: usize) -> Result<Vec<u8>, Error> {
-        let left = Scheme::MAX_CELLS - self.position;
-        if !(1..=left).contains(&cells) {
-            let message = format!("the next block can have from 1 to {left} cells, not {cells}");
-            return Err(Error::new(ErrorKind::InvalidInput, message));
-        }
-        let mut bytes = Vec::new();
-        put_varint(&mut bytes, self.position as u64);
-        if self.position == 0 {
-            Descriptor::naming(self.ahead.scheme()).write(&mut bytes);
-        }
-        self.advance(cells).write(self.items.len() as i64, &mut bytes);
-        Ok(bytes)
+    pub(crate) fn scheme(&self) -> &Scheme {
+        self.ahead.scheme()
     }
 
+    /// The next cells, which must end by [`Scheme::MAX_CELLS`].
+    ///
     /// Working out any run walks every item's schedule from its start, and a run four times as far out adds under
     /// three cells to an item. So the runs grow by that factor, and the first is not short unless the set is.
-    fn advance(&mut self, cells: usize) -> Cells {
+    pub(crate) fn advance(&mut self, cells: usize) -> Cells {
         let (wanted, known) = (self.position..self.position + cells, self.ahead.range().end);
         if wanted.end > known {
             let end = wanted.end.max(4 * known.min(Scheme::MAX_CELLS / 4)).max((self.items.len() / 16).min(256));
-            let mut more = Cells::new(self.ahead.scheme(), known..end);
+            let mut more = Cells::new(self.scheme(), known..end);
             more.add(&self.items, 0..self.items.len(), Sign::Plus);
             self.ahead = self.ahead.slice(wanted.start..known);
             self.ahead.append(&more);
@@ -118,41 +101,27 @@ impl fmt::Debug for Encoder {
 pub struct Decoder {
     local: Encoder,
     peeler: Peeler,
-    limits: Limits,
+    pub(crate) limits: Limits,
 }
 
 impl Decoder {
     /// Starts from the local set, whose items come out on the left.
     pub fn new(mut local: Encoder, limits: &Limits) -> Self {
         if local.position > 0 {
-            (local.position, local.ahead) = (0, Cells::new(local.ahead.scheme(), 0..0));
+            (local.position, local.ahead) = (0, Cells::new(local.scheme(), 0..0));
         }
-        Self { peeler: Peeler::new(local.ahead.scheme(), limits), local, limits: *limits }
+        Self { peeler: Peeler::new(local.scheme(), limits), local, limits: *limits }
     }
 
-    /// Takes the next block.
-    ///
-    /// # Errors
-    ///
-    /// - [`ErrorKind::Mismatch`] if the encoder has another namespace or other settings.
-    /// - [`ErrorKind::Limit`] if the block would pass a limit.
-    /// - [`ErrorKind::Corrupt`] if it is malformed or out of order, or the cells are not those of a set.
-    pub fn push(&mut self, block: &[u8]) -> Result<(), Error> {
-        let (scheme, due) = (self.local.ahead.scheme(), self.peeler.received());
-        let mut reader = Reader::new(block);
-        let start = reader.varint()?;
-        if start != due as u64 {
-            let message = format!("a block starts at cell {start} when cell {due} is due; deliver blocks in order");
-            return Err(Error::new(ErrorKind::Corrupt, message));
-        }
-        if due == 0 {
-            Descriptor::read(&mut reader)?.require(scheme)?;
-        }
-        let remote = Cells::read(scheme, due, &mut reader, &self.limits)?;
-        reader.finish()?;
+    pub(crate) fn scheme(&self) -> &Scheme {
+        self.local.scheme()
+    }
+
+    /// Takes the remote set's next cells.
+    pub(crate) fn receive(&mut self, remote: &Cells) -> Result<(), Error> {
         self.peeler.check()?;
         let mut run = self.local.advance(remote.range().len());
-        run.merge(&remote, Sign::Minus);
+        run.merge(remote, Sign::Minus);
         self.peeler.push(run)
     }
 
@@ -176,8 +145,9 @@ impl Decoder {
     ///
     /// # Errors
     ///
-    /// [`ErrorKind::NeedMoreCells`] until the decoder [is done](Self::is_done); [`ErrorKind::Corrupt`] if the cells are
-    /// not those of a set; or the error that ended decoding.
+    /// - [`NeedMoreCells`](crate::ErrorKind::NeedMoreCells) until the decoder [is done](Self::is_done).
+    /// - [`Corrupt`](crate::ErrorKind::Corrupt) if the cells are not those of a set.
+    /// - The error that ended decoding, if one has.
     pub fn difference(&self) -> Result<Difference, Error> {
         let difference = self.peeler.finish()?;
         if !difference.is_empty() {

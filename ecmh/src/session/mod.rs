@@ -14,7 +14,7 @@
 //! };
 //!
 //! let (namespace, limits) = (Namespace::new(Beacon::new([7; 32]))?, Limits::default());
-//! let (mut ours, mut theirs) = (LiveSet::new(&namespace)?, LiveSet::new(&namespace)?);
+//! let (mut ours, mut theirs) = (LiveSet::new(&namespace), LiveSet::new(&namespace));
 //! ours.insert_all(["ash", "elm"]);
 //! theirs.insert_all(["ash", "oak"]);
 //! # let fresh_random_bytes = [0; 32];

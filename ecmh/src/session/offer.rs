@@ -1,6 +1,6 @@
 //! The server's first message.
 
-use alloc::{format, vec::Vec};
+use alloc::vec::Vec;
 
 use super::message::{Framing, Kind, breach};
 use crate::{
@@ -35,7 +35,7 @@ impl Offer {
         Ok(Self { descriptors, hint: Vec::new() })
     }
 
-    /// The namespaces with their settings. There is at least one.
+    /// The namespaces with their settings, but for those whose modes this build lacks. There is at least one.
     pub fn descriptors(&self) -> &[Descriptor] {
         &self.descriptors
     }
@@ -70,8 +70,9 @@ impl Offer {
     ///
     /// # Errors
     ///
-    /// [`ErrorKind::Unsupported`] for a version or mode that this build lacks, [`ErrorKind::Corrupt`] if it is no
-    /// offer, or the reason for which the server turns this client away.
+    /// - [`ErrorKind::Unsupported`] for a version that this build lacks, or if it lacks a mode of every namespace.
+    /// - [`ErrorKind::Corrupt`] if it is no offer.
+    /// - The reason for which the server turns this client away, if it does.
     pub fn from_message(message: &[u8]) -> Result<Self, Error> {
         let (kind, mut body) = Framing::client(&Limits::default()).open(message)?;
         if kind != Kind::Offer {
@@ -82,17 +83,22 @@ impl Offer {
         }
         let version = body.byte()?;
         if version != VERSION {
-            let message =
-                format!("the peer speaks version {version} of the protocol, and this build {VERSION}; use the same");
-            return Err(Error::new(ErrorKind::Unsupported, message));
+            return Err(Error::version("the peer's protocol", version, VERSION));
         }
         let count = body.bounded(MAX_NAMESPACES, "the number of namespaces")?;
-        if count == 0 {
-            return Err(breach("it offers no namespace"));
+        let (mut descriptors, mut refusal) = (Vec::new(), breach("it offers no namespace"));
+        for _ in 0..count {
+            match Descriptor::read(&mut body) {
+                Ok(descriptor) => descriptors.push(descriptor),
+                Err(error) if error.kind() == ErrorKind::Unsupported => refusal = error,
+                Err(error) => return Err(error),
+            }
         }
-        let descriptors = (0..count).map(|_| Descriptor::read(&mut body)).collect::<Result<_, _>>()?;
+        if descriptors.is_empty() {
+            return Err(refusal);
+        }
+        // Whatever follows the hint is a later server's word to later clients.
         let hint = body.bytes(Sketch::MAX_HINT_LEN)?.to_vec();
-        body.finish()?;
         Ok(Self { descriptors, hint })
     }
 }

@@ -193,7 +193,10 @@ fn a_stream_tells_need_more_limit_and_corrupt_apart() {
     assert_refused(decoder.difference(), ErrorKind::NeedMoreCells, "cells");
     assert_refused(decoder.push(&blocks[1]), ErrorKind::Corrupt, "in order");
     assert_refused(decoder.push(&blocks[0][..900]), ErrorKind::Corrupt, "ends early");
+    let newer = [&blocks[0][..8], &[2], &blocks[0][9..]].concat();
+    assert_refused(decoder.push(&newer), ErrorKind::Unsupported, "the stream has version 2");
     decoder.push(&blocks[0]).unwrap();
+    assert_refused(decoder.push(&blocks[0]), ErrorKind::Corrupt, "in order");
     decoder.push(&blocks[1]).unwrap();
     assert!((400..620).contains(&decoder.estimate()));
     assert_refused(decoder.difference(), ErrorKind::NeedMoreCells, "200 cells are too few");

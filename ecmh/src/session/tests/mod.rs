@@ -16,7 +16,7 @@ use crate::{
 };
 
 fn set(items: &[impl AsRef<[u8]>]) -> LiveSet {
-    let mut set = LiveSet::new(&namespace()).unwrap();
+    let mut set = LiveSet::new(&namespace());
     set.insert_all(items);
     set
 }
@@ -159,8 +159,8 @@ fn a_hundred_peers_each_see_one_version_of_a_changing_set() {
 fn uses_the_newest_namespace_that_both_hold() {
     let epoch = |number| Namespace::around("sum", Beacon::new([number; 32]), Backend::cached(), Sum::<false>);
     let holding = |numbers: &[u8]| {
-        let mut set = LiveSet::new(&epoch(numbers[0])).unwrap();
-        numbers.iter().for_each(|&number| set.open(&epoch(number)).unwrap());
+        let mut set = LiveSet::new(&epoch(numbers[0]));
+        numbers.iter().for_each(|&number| set.open(&epoch(number)));
         set.insert(numbers);
         set
     };

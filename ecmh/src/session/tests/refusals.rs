@@ -26,6 +26,22 @@ fn started_server() -> Server {
 }
 
 #[test]
+fn an_offer_may_hold_what_only_later_clients_know() {
+    let offer = Offer::of(&set(&["a"])).unwrap();
+    let message = offer.to_message();
+    let (start, known) = (&message[5..14], &message[15..message.len() - 1]);
+    // A descriptor ends in its hash mode, its generator and an empty key check.
+    for place in [3, 2] {
+        let mut later = known.to_vec();
+        later[known.len() - place] = 99;
+        let read = |parts: &[&[u8]]| Offer::from_message(&Kind::Offer.message(|body| body.extend(parts.concat())));
+        assert_eq!(read(&[start, &[2], &later, known, &[0], b"news"]), Ok(offer.clone()));
+        let error = read(&[start, &[1], &later, &[0]]).unwrap_err();
+        assert!(error.kind() == ErrorKind::Unsupported && error.to_string().contains("number 99"), "{error}");
+    }
+}
+
+#[test]
 fn each_limit_holds_on_either_side() {
     let mut items = ids(&mut TestRng::seed_from_u64(1), 400);
     items[399].resize(5000, 0);
