@@ -1,15 +1,19 @@
 //! What can be done with a field of any kind.
 
 use proc_macro2::{Ident, TokenStream};
-use quote::quote;
+use quote::{format_ident, quote};
 
 use crate::{
     Error, binary,
     formula::Formula,
     prime::Tower,
     spec::{Field, Kind},
-    tokens::doc,
+    tokens::{doc, type_name},
 };
+
+/// The names that emitted code, or a macro that it calls, brings into scope beside the field's own.
+const SHADOWED: &str =
+    "Backend F Field Formulas Isa Kernel Lanes LinearMap Mask Modulus OddField Option Packed Portable Programs Vector";
 
 /// Where emitted code goes.
 #[derive(Clone, Debug)]
@@ -20,6 +24,13 @@ pub struct Target {
     pub visibility: TokenStream,
     /// Its name.
     pub name: Ident,
+}
+
+impl Target {
+    /// A public type that is named after its spec.
+    pub(crate) fn public(krate: &TokenStream, spec_name: &str) -> Self {
+        Self { krate: krate.clone(), visibility: quote!(pub), name: type_name(spec_name) }
+    }
 }
 
 /// What a formula should compile to.
@@ -34,6 +45,12 @@ pub struct Prediction {
 impl Field {
     /// The field's type and arithmetic, after a check of all bounds.
     pub fn emit(&self, target: &Target) -> Result<TokenStream, Error> {
+        let Target { krate, visibility, name } = target;
+        if SHADOWED.split(' ').any(|shadowed| name == shadowed) {
+            let element = format_ident!("{name}Element");
+            let items = self.emit(&Target { name: element.clone(), ..target.clone() })?;
+            return Ok(quote!(#items #[doc = "An element of the field."] #visibility type #name = #element;));
+        }
         // Each kind's tokens start with the struct, and implement the operators, equality and `Field`.
         let (title, items) = match &self.kind {
             Kind::Binary(field) if let Some(pair) = binary::Pair::new(field, &self.place)? => {
@@ -50,7 +67,7 @@ impl Field {
                 (tower.to_string(), tower.print(&self.name, target, None).map_err(|cause| self.fault(cause))?)
             }
         };
-        let (Target { krate, name, .. }, title) = (target, doc(&format!("An element of {title}.\n\n")));
+        let title = doc(&format!("An element of {title}.\n\n"));
         Ok(quote! {
             #title
             #items
@@ -76,7 +93,7 @@ impl Field {
     ///
     /// The function is generic over `V: Vector`. It takes the formula's arguments by their names, as arrays of
     /// `F::Packed<V>` or references to such arrays, and returns one.
-    pub fn emit_formula(&self, formula: &Formula, krate: &TokenStream) -> Result<TokenStream, Error> {
+    pub(crate) fn emit_formula(&self, formula: &Formula, krate: &TokenStream) -> Result<TokenStream, Error> {
         match &self.kind {
             Kind::Binary(_) => {
                 let body = binary::print_formula(formula);
@@ -88,7 +105,7 @@ impl Field {
 
     /// Runs the integer program of a formula against `num-bigint`. Over a binary field, a formula is only calls to
     /// programs that [`check`](Self::check) proves.
-    pub fn check_formula(&self, formula: &Formula) -> Result<(), Error> {
+    pub(crate) fn check_formula(&self, formula: &Formula) -> Result<(), Error> {
         match &self.kind {
             Kind::Binary(_) => Ok(()),
             Kind::Odd(field) => Tower::new(field).check_formula(formula).map_err(|cause| self.fault(cause)),

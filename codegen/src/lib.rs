@@ -1,28 +1,69 @@
-//! The generator behind `ecmh`: spec files in, checked Rust tokens out.
+//! The generator behind [`ecmh`](https://docs.rs/ecmh): spec files in, checked Rust out.
 //!
-//! 1. [`spec`] reads a file and shows that its field exists.
-//! 2. [`binary`] or `prime` derives every constant, and builds straight-line programs whose values carry bounds.
-//! 3. The same programs are interpreted by the checks and printed as Rust.
+//! To define a field, depend on `ecmh` and use `ecmh::field!`. This package adds a command that shows what the macro
+//! makes of a spec:
 //!
-//! This crate serves `ecmh`'s macros and the `check` and `emit` commands. Its Rust API is outside `ecmh`'s
-//! compatibility promise; the syntax of field specs is inside it.
+//! | Command | Does |
+//! |---|---|
+//! | `ecmh-codegen check SPEC...` | Runs the full checks, and reports the strategy, bounds and operation counts. |
+//! | `ecmh-codegen emit SPEC` | Prints the Rust that the spec becomes. |
+//!
+//! Each exits with 0, or with 2 after a message. The message for a faulty spec gives its file, line and cause.
+//!
+//! # Field specs
+//!
+//! A spec is a TOML file, such as the one line `modulus = "2^127 - 1"`.
+//!
+//! | Key | Value |
+//! |---|---|
+//! | `modulus` | An odd prime of up to 768 bits, or an irreducible polynomial over GF(2) of degree 3 to 128, such as `"z^127 + z^63 + 1"`. With `base`, the modulus of an extension, such as `"i^2 + 1"`. |
+//! | `base` | For an extension, the name of a spec in the same folder. |
+//! | `reduction` | For a prime, `"montgomery"` or `"barrett"` in place of the generator's choice. |
+//!
+//! The page "Add a field" of the manual has the whole syntax.
+//!
+//! # What is promised
+//!
+//! The two commands with their exit statuses, and the syntax of field specs. Any release may change what the commands
+//! print, and the syntax of families, formulas, curves and pairings. It may also change this library's Rust API and
+//! its features `curves` and `pairings`, which are hidden here: they serve only `ecmh`'s own crates, which pin this
+//! one by its exact version.
+
+// 1. `spec` reads a file and shows that its field exists.
+// 2. `binary` or `prime` derives every constant, and builds straight-line programs whose values carry bounds.
+// 3. The same programs are interpreted by the checks and printed as Rust.
 
 #![forbid(unsafe_code)]
 
+#[cfg(all(feature = "curves", feature = "pairings"))]
+mod any;
+#[doc(hidden)]
 pub mod binary;
 #[cfg(feature = "curves")]
+#[doc(hidden)]
 pub mod curve;
 mod error;
+#[doc(hidden)]
 pub mod family;
 mod field;
+#[doc(hidden)]
 pub mod folder;
+#[doc(hidden)]
 pub mod formula;
 #[cfg(feature = "pairings")]
+#[doc(hidden)]
 pub mod pairing;
 mod prime;
+#[doc(hidden)]
 pub mod spec;
 mod tokens;
 
-pub use error::{Error, Place};
-pub use field::{Prediction, Target};
-pub use tokens::{snake_name, type_name};
+#[cfg(all(feature = "curves", feature = "pairings"))]
+#[doc(hidden)]
+pub use any::Spec;
+#[doc(hidden)]
+pub use {
+    error::{Error, Place},
+    field::Target,
+    tokens::{snake_name, type_name},
+};

@@ -9,8 +9,7 @@ use std::{
 };
 
 use clap::Parser;
-use ecmh_codegen::{Error, Target, curve::Curve, family::Family, pairing::Pairing, spec::Field, type_name};
-use quote::quote;
+use ecmh_codegen::{Error, Spec};
 
 /// The generator behind ecmh's fields and groups.
 #[derive(Parser)]
@@ -29,34 +28,12 @@ enum Command {
     },
 }
 
-fn check(spec: &Path) -> Result<String, Error> {
-    let report = if Pairing::is_spec(spec) {
-        Pairing::load(spec)?.check()?
-    } else if Family::is_spec(spec) {
-        Family::load(spec)?.check()?
-    } else if Curve::is_spec(spec) {
-        Curve::load(spec)?.check()?
-    } else {
-        Field::load(spec)?.check()?
-    };
-    Ok(format!("{}\n{report}\n", spec.display()))
+fn check(path: &Path) -> Result<String, Error> {
+    Ok(format!("{}\n{}\n", path.display(), Spec::load(path)?.check()?))
 }
 
-fn emit(spec: &Path) -> Result<String, Error> {
-    let krate = quote!(ecmh);
-    let tokens = if Pairing::is_spec(spec) {
-        Pairing::load(spec)?.emit(&krate)?
-    } else if Family::is_spec(spec) {
-        Family::load(spec)?.emit(&krate)?
-    } else if Curve::is_spec(spec) {
-        let curve = Curve::load(spec)?;
-        let field = type_name(&curve.field.name);
-        curve.emit(&Target { krate, visibility: quote!(pub), name: type_name(&curve.name) }, &quote!(#field))?
-    } else {
-        let field = Field::load(spec)?;
-        field.emit(&Target { krate, visibility: quote!(pub), name: type_name(&field.name) })?
-    };
-    Ok(prettyplease::unparse(&syn::parse2(tokens).expect("the generator emits items")))
+fn emit(path: &Path) -> Result<String, Error> {
+    Ok(prettyplease::unparse(&syn::parse2(Spec::load(path)?.emit()?).expect("the generator emits items")))
 }
 
 fn run(command: Command) -> Result<String, Error> {

@@ -29,7 +29,7 @@ pub fn type_name(name: &str) -> Ident {
         let joint = if word.starts_with(|c: char| c.is_ascii_digit()) { "_" } else { "" };
         camel += &format!("{joint}{}{}", word[..1].to_uppercase(), &word[1..]);
     }
-    format_ident!("{}", if camel.is_empty() { "Field" } else { &camel })
+    format_ident!("{}", if ["", "Self"].contains(&&*camel) { "Field" } else { &camel })
 }
 
 /// The module that a spec's name stands for: `binary122-gls` is `binary122_gls`.

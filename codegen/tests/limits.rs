@@ -164,11 +164,9 @@ fn a_description_may_leave_out_only_what_follows_from_the_rest() {
 }
 
 #[test]
-fn a_family_is_told_from_a_field_and_reports_its_costs() {
+fn a_family_reports_its_costs() {
     let specs = specs(&["7"], "model = 'edwards'", SKELETON);
-    let [field, family] = ["fields/top.toml", "families/new.toml"].map(|file| specs.path().join(file));
-    assert!(Family::is_spec(&family) && !Family::is_spec(&field));
-    let family = Family::load(&family).unwrap();
+    let family = Family::load(&specs.path().join("families/new.toml")).unwrap();
     assert_eq!(family.representations[0].formula("double").outputs.len(), 2);
     let report = family.check().unwrap();
     assert!(report.starts_with("edwards curves over top") && report.contains("double         1M"), "{report}");

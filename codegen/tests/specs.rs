@@ -80,6 +80,8 @@ fn a_faulty_field_is_refused_with_its_line_and_cause() {
         ("modulus = \"103\"\nreduction = \"montgomry\"", 2, "unknown reduction"),
         ("modulus = \"z^3 + z + 1\"\nreduction = \"barrett\"", 2, "only the spec of a prime field"),
         ("modulus = \"i^2 + 1\"\nbase = \"fp62\"", 2, "cannot read"),
+        ("modulus = \"i^2 + 1\"\nbase = \"../fields/fp61\"", 2, "in the same folder"),
+        ("modulus = \"i^2 + 1\"", 1, "needs `base`"),
         ("base = \"fp64\"\nmodulus = \"i^2 + 1\"", 2, "reducible"),
         ("base = \"gf2_61\"\nmodulus = \"u^2 + u + z\"", 2, "trace 0"),
         ("base = \"gf2_61\"\nmodulus = \"u^2 + 1\"", 2, "u^2 + u + c"),
@@ -104,6 +106,37 @@ fn every_shipped_spec_passes_its_checks() {
     }
     for spec in folder::specs(&specs.path().join("families"), "*").unwrap() {
         Family::load(&spec).unwrap().check().unwrap();
+    }
+}
+
+#[test]
+#[cfg(all(feature = "curves", feature = "pairings"))]
+fn each_kind_of_spec_is_known_by_its_keys() {
+    use ecmh_codegen::Spec;
+
+    let load = |name: &str| Spec::load(&Path::new(SHIPPED).join(format!("{name}.toml")));
+    assert!(matches!(load("fields/fp61x2"), Ok(Spec::Field(_))));
+    assert!(matches!(load("families/binary127"), Ok(Spec::Family(_))));
+    assert!(matches!(load("curves/secp256k1"), Ok(Spec::Curve(_))));
+    assert!(matches!(load("../../ecmh-pairing/specs/pairings/bls12_381"), Ok(Spec::Pairing(_))));
+    assert!(load("formulas/unscaled").is_err_and(|error| error.cause.contains("formulas need a field")));
+}
+
+#[test]
+#[cfg(feature = "cli")]
+fn the_commands_exit_with_0_or_2() {
+    // A file may have any name, even one that no type can.
+    let specs = specs_with(&[("self.toml", "modulus = '103'"), ("bad.toml", "\nmodulus = '105'")]);
+    for (command, part) in [("check", "Proved"), ("emit", "pub type Field =")] {
+        let run = |spec| {
+            let mut binary = std::process::Command::new(env!("CARGO_BIN_EXE_ecmh-codegen"));
+            binary.current_dir(specs.path()).args([command, spec]).output().unwrap()
+        };
+        let (good, bad) = (run("self.toml"), run("bad.toml"));
+        assert!(good.status.success() && String::from_utf8(good.stdout).unwrap().contains(part));
+        assert!(
+            bad.status.code() == Some(2) && bad.stdout.is_empty() && bad.stderr.starts_with(b"error: bad.toml:2: ")
+        );
     }
 }
 

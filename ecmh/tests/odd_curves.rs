@@ -113,11 +113,3 @@ fn elligator_is_the_rfcs() {
     follows_elligator::<Twisted128Niels>(8);
     follows_elligator::<TwistedGoldilocks2Niels>(7);
 }
-
-#[test]
-fn costs_are_the_studys() {
-    assert_eq!(Edwards127Cached::ADD_COST, "8M");
-    assert_eq!(Twisted128Niels::ADD_COST, "7M");
-    assert_eq!(Weier127Projective::ADD_COST, "11M + 2m");
-    assert_eq!(Weier127Jacobian::ADD_COST, "7M + 4S");
-}

@@ -25,10 +25,11 @@ pub(super) fn bits(x: u128) -> impl Iterator<Item = u32> + Clone {
 
 impl Field {
     /// The field whose modulus has these exponents, ascending.
-    pub fn new(exponents: &[u32]) -> Result<Self, String> {
+    pub(crate) fn new(exponents: &[u32]) -> Result<Self, String> {
         let (&m, lower) = exponents.split_last().ok_or("the modulus is zero")?;
         if !(3..=128).contains(&m) {
-            return Err(format!("the modulus has degree {m}; a binary field has a degree from 3 to 128"));
+            let hint = if m == 2 { ", and an extension needs `base`" } else { "" };
+            return Err(format!("the modulus has degree {m}; a binary field has a degree from 3 to 128{hint}"));
         }
         let field = Self { m, tail: lower.iter().map(|k| 1 << k).sum(), extension: None };
         match polynomial::least_factor_degree(&field.modulus()) {
@@ -38,7 +39,7 @@ impl Field {
     }
 
     /// The extension by u² + u + c, for the c with these exponents of z.
-    pub fn extend(&self, exponents: &[u32]) -> Result<Self, String> {
+    pub(crate) fn extend(&self, exponents: &[u32]) -> Result<Self, String> {
         let c = exponents.iter().fold(0, |c, &k| c ^ (0..k).fold(1, |power, _| self.mul(power, 2)));
         if !self.trace(c) {
             let working = Self::show(bits(self.a()));
@@ -48,18 +49,18 @@ impl Field {
     }
 
     /// The degree over GF(2).
-    pub fn degree(&self) -> u32 {
+    pub(crate) fn degree(&self) -> u32 {
         self.m << u32::from(self.extension.is_some())
     }
 
     /// Whether this is a quadratic extension.
-    pub fn is_extension(&self) -> bool {
+    pub(crate) fn is_extension(&self) -> bool {
         self.extension.is_some()
     }
 
     /// Whether the field has what the binary curve model assumes: it is of odd degree over GF(2), or the extension
     /// of such a field by u² + u + 1 in one lane, and z has trace 0 in it or in that base.
-    pub fn carries_curves(&self) -> bool {
+    pub(crate) fn carries_curves(&self) -> bool {
         self.m % 2 == 1 && self.extension.is_none_or(|c| c == 1 && self.m < 64) && !self.base().trace(2)
     }
 

@@ -9,9 +9,11 @@ mod plan;
 mod polynomial;
 mod print;
 mod prove;
+#[cfg(test)]
+mod tests;
 
-pub use field::Field;
+pub(crate) use field::Field;
 pub(crate) use formula::{clmuls, print_formula};
-pub use lower::{Product, Reduction};
 pub(crate) use pair::Pair;
-pub use plan::{Columns, Multiplier, Plan, Step};
+use plan::Multiplier;
+pub(crate) use plan::Plan;

@@ -46,8 +46,12 @@ struct Suite {
 impl Curve {
     /// Reads a curve's spec. Its field lies in `../fields/`.
     pub fn load(path: &Path) -> Result<Self, Error> {
-        let document = Document::read(path, None)?;
+        Self::from_document(&Document::read(path, None)?)
+    }
+
+    pub(crate) fn from_document(document: &Document) -> Result<Self, Error> {
         let root = document.root(&["field", "b", "x", "y", "xi", "hash"])?;
+        let path = &root.place.path;
         let Text { value: name, place } = root.required_text("field")?;
         let field_path = path.with_file_name(format!("../fields/{name}.toml"));
         let field = Field::from_document(&Document::read(&field_path, Some(&place))?)?;
@@ -75,11 +79,6 @@ impl Curve {
         let formulas = Representation::new(&description, &MODEL, Domain::Odd, &co_z)?;
         let files = [&field.files[..], &[path.to_owned()]].concat();
         Ok(Self { name: document.name(), field, files, tower, formulas, b, generator, endomorphism, suite })
-    }
-
-    /// Whether a spec file is a curve's.
-    pub fn is_spec(path: &Path) -> bool {
-        Document::read(path, None).is_ok_and(|document| document.has("b"))
     }
 
     /// Checks what each formula becomes over the field, and reports the operation counts.

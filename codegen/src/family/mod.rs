@@ -6,8 +6,8 @@ mod print;
 
 use std::path::{Path, PathBuf};
 
-pub use description::{Body, Exception, Operation, Representation, Shape};
-pub use model::Model;
+pub(crate) use description::{Body, Exception, Operation, Representation, Shape};
+pub(crate) use model::Model;
 
 use crate::{
     Error,
@@ -46,9 +46,13 @@ pub struct Family {
 impl Family {
     /// Reads a family's spec. Its field lies in `../fields/`, and its descriptions in the nearest `formulas/` above it.
     pub fn load(path: &Path) -> Result<Self, Error> {
-        let document = Document::read(path, None)?;
+        Self::from_document(&Document::read(path, None)?)
+    }
+
+    pub(crate) fn from_document(document: &Document) -> Result<Self, Error> {
         let root =
             document.root(&["model", "field", "tag", "representations", "map", "gls", "experimental", "fixed"])?;
+        let path = &root.place.path;
         let names = Vec::from_iter(model::MODELS.iter().map(|model| model.name));
         let name = choose(&root.required_text("model")?, "model", &names)?;
         let model = model::MODELS.iter().find(|model| model.name == name).expect("the name was chosen from these");
@@ -84,11 +88,6 @@ impl Family {
         })
     }
 
-    /// Whether a spec file is a family's, rather than a field's.
-    pub fn is_spec(path: &Path) -> bool {
-        Document::read(path, None).is_ok_and(|document| document.has("model"))
-    }
-
     /// Checks what each formula becomes over the field, and reports the operation counts.
     pub fn check(&self) -> Result<String, Error> {
         self.representations.iter().try_for_each(|representation| representation.check(&self.field))?;
@@ -96,7 +95,7 @@ impl Family {
     }
 
     /// The operation counts of each representation.
-    pub fn report(&self) -> String {
+    fn report(&self) -> String {
         let mut lines = vec![format!("{} curves over {}, hashed by {}", self.model.name, self.field.name, self.map)];
         for representation in &self.representations {
             lines.push(format!("{}, with the {} codec:", representation.name, representation.codec));

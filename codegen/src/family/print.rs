@@ -62,7 +62,7 @@ impl Printer<'_> {
         let [point, addend, ..] = representation.lengths.map(number);
         let [parameters, constants] =
             [self.family.model.parameters.len(), representation.constants.outputs.len()].map(number);
-        let (cost, is_complete) = (representation.cost("add").to_string(), representation.exceptions("add").is_empty());
+        let cost = representation.cost("add").to_string();
         let derive_constants = self.formula(&representation.constants)?;
         let operations = representation.operations.iter().map(|operation| self.operation(operation));
         let operations = operations.collect::<Result<TokenStream, _>>()?;
@@ -82,7 +82,6 @@ impl Printer<'_> {
                     const NAME: &'static str = #name;
                     const CODEC: group::Codec = group::Codec::#codec;
                     const ADD_COST: &'static str = #cost;
-                    const IS_COMPLETE: bool = #is_complete;
 
                     type Family = #family;
                     type Field = F;

@@ -54,10 +54,7 @@ impl Compiler {
     /// Runs lines of the form `NAME = EXPRESSION`.
     pub fn steps(&mut self, scope: &mut Scope, steps: &Text) -> Result<(), Error> {
         for line in steps.lines() {
-            let step = line.value.split_once('=').map(|(name, expression)| (name.trim(), expression));
-            let Some((name, expression)) = step.filter(|step| syn::parse_str::<syn::Ident>(step.0).is_ok()) else {
-                return Err(line.place.error("a step reads NAME = EXPRESSION, one to a line"));
-            };
+            let (name, expression) = split_step(&line)?;
             let value = parse(expression).and_then(|expression| self.evaluate(scope, &expression));
             if scope.names.insert(name.into(), value.map_err(|cause| line.place.error(cause))?).is_some() {
                 return Err(line.place.error(format!("`{name}` already has a value; choose another name")));
@@ -152,6 +149,13 @@ impl Compiler {
             _ => None,
         }
     }
+}
+
+/// The two sides of a line `NAME = EXPRESSION`.
+pub(crate) fn split_step(line: &Text) -> Result<(&str, &str), Error> {
+    let step = line.value.split_once('=').map(|(name, expression)| (name.trim(), expression));
+    step.filter(|(name, _)| syn::parse_str::<syn::Ident>(name).is_ok())
+        .ok_or_else(|| line.place.error("a step reads NAME = EXPRESSION, one to a line"))
 }
 
 const SYNTAX: &str = "an expression has names, small integers, parentheses, +, -, * and ^2";

@@ -7,8 +7,10 @@ mod compile;
 mod cost;
 mod graph;
 
+#[cfg(feature = "pairings")]
+pub(crate) use compile::split_step;
 pub(crate) use compile::{Compiler, Scope};
-pub use cost::Cost;
+pub(crate) use cost::Cost;
 pub(crate) use graph::Domain;
 
 use proc_macro2::Ident;
@@ -95,7 +97,7 @@ pub struct Formula {
 
 impl Formula {
     /// What emitted code calls a node.
-    pub fn variable(&self, id: Id) -> Ident {
+    pub(crate) fn variable(&self, id: Id) -> Ident {
         self.names[id].as_ref().map_or(format_ident!("t{id}"), |name| format_ident!("{name}_"))
     }
 }

@@ -58,15 +58,14 @@ struct Routine {
 }
 
 impl Pairing {
-    /// Whether a file is the spec of a pairing.
-    pub fn is_spec(path: &Path) -> bool {
-        Document::read(path, None).is_ok_and(|document| document.has("hard_part"))
-    }
-
     /// Reads a spec and the files that it names, which lie in folders beside its own.
     pub fn load(path: &Path) -> Result<Self, Error> {
-        let document = Document::read(path, None)?;
+        Self::from_document(&Document::read(path, None)?)
+    }
+
+    pub(crate) fn from_document(document: &Document) -> Result<Self, Error> {
         let root = document.root(&["field", "parameters", "order", "hard_part", "miller"])?;
+        let path = &root.place.path;
         let mut files = vec![path.to_owned()];
         let mut read = |folder: &str, name: &Text| {
             let file = path.with_file_name(format!("../{folder}/{}.toml", name.value));

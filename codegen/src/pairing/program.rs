@@ -16,7 +16,7 @@ use num_bigint::{BigInt, BigUint};
 use num_integer::Integer;
 use num_traits::{Signed, Zero};
 
-use crate::{Error, prime::chain::Chain, spec::Text};
+use crate::{Error, formula::split_step, prime::chain::Chain, spec::Text};
 
 const MAX_BITS: u64 = 4096;
 const MAX_EXPRESSION_BYTES: usize = 200;
@@ -61,10 +61,7 @@ impl Program {
 
     pub fn run(&mut self, steps: &Text) -> Result<(), Error> {
         for line in steps.lines() {
-            let step = line.value.split_once('=').map(|(name, expression)| (name.trim(), expression));
-            let Some((name, expression)) = step.filter(|step| syn::parse_str::<syn::Ident>(step.0).is_ok()) else {
-                return Err(line.place.error("a step reads NAME = EXPRESSION, one to a line"));
-            };
+            let (name, expression) = split_step(&line)?;
             let value = self.evaluate(expression).map_err(|cause| line.place.error(cause))?;
             if self.names.insert(name.into(), value).is_some() {
                 return Err(line.place.error(format!("`{name}` already has a value; choose another name")));

@@ -47,6 +47,7 @@ impl Document {
     }
 
     /// Whether the file parses, and has this key at its top level.
+    #[cfg(all(feature = "curves", feature = "pairings"))]
     pub fn has(&self, key: &str) -> bool {
         DeTable::parse(&self.text).is_ok_and(|root| root.get_ref().contains_key(key))
     }

@@ -96,6 +96,9 @@ impl Field {
                 let cause = format!("a tower has at most {MAX_LEVELS} extensions; is a spec its own base?");
                 return Err(base.place.error(cause));
             }
+            (Some(base), _) if base.value.is_empty() || base.value.contains(['/', '\\', ':']) => {
+                return Err(base.place.error("`base` is the name of a spec in the same folder; copy the spec here"));
+            }
             (Some(base), _) => {
                 let stem = base.value.strip_suffix(".toml").unwrap_or(&base.value);
                 let path = place.path.with_file_name(format!("{stem}.toml"));

@@ -42,8 +42,6 @@ pub trait Representation: Copy + Send + Sync + 'static {
     const CODEC: Codec;
     /// The cost of [`add`](Self::add), as the compiler counted it.
     const ADD_COST: &'static str;
-    /// Whether [`add`](Self::add) has no exceptional case, and so no branch.
-    const IS_COMPLETE: bool;
 
     /// The family.
     type Family: FamilySpec;

@@ -1,10 +1,12 @@
 //! Binary fields that nobody ships are proved, and damaged programs are not.
 
-use ecmh_codegen::binary::{
-    Field, Plan, Reduction,
-    ir::{Merge, Op, Program, Unary, Words},
-};
 use rand::{RngExt, SeedableRng, rngs::Xoshiro256PlusPlus};
+
+use super::{
+    Field, Plan,
+    ir::{Merge, Op, Program, Unary, Words},
+    lower::Reduction,
+};
 
 /// An irreducible polynomial of degree m with this many middle terms, all below `limit`; there may be none.
 fn random_field(rng: &mut Xoshiro256PlusPlus, m: u32, terms: usize, limit: u32) -> Option<Field> {
