@@ -1,7 +1,10 @@
-//! The procedural macros behind `ecmh`: they read specs, call `ecmh-codegen`, and report its errors.
+//! The procedural macros behind [`ecmh`](https://docs.rs/ecmh). Depend on that crate, and use `ecmh::field!`.
 //!
-//! Use them through `ecmh`, whose wrappers pass the path of that crate as the first argument. Spec paths are relative
-//! to the manifest of the crate being compiled.
+//! Nothing here is promised except through that macro. Any release may change the macros and features of this crate,
+//! which are hidden: they serve only `ecmh`'s own crates, which pin this one by its exact version.
+
+// Each macro reads specs, calls `ecmh-codegen`, and reports its errors. `CRATE` is the path of `ecmh`, and a spec's path
+// is relative to the manifest of the crate being compiled.
 
 #![forbid(unsafe_code)]
 
@@ -16,6 +19,7 @@ use syn::{
 };
 
 /// `field!(CRATE, VISIBILITY NAME, "PATH")`: the field of one spec.
+#[doc(hidden)]
 #[proc_macro]
 pub fn field(input: proc_macro::TokenStream) -> proc_macro::TokenStream {
     expand(input, |input, krate| {
@@ -30,6 +34,7 @@ pub fn field(input: proc_macro::TokenStream) -> proc_macro::TokenStream {
 /// `fields!(CRATE, "PATTERN", "FOLDER")`: the fields of a folder, and the macro `for_each_field!`.
 ///
 /// The pattern is `*`, or one spec's name.
+#[doc(hidden)]
 #[proc_macro]
 pub fn fields(input: proc_macro::TokenStream) -> proc_macro::TokenStream {
     expand(input, |input, krate| {
@@ -39,6 +44,7 @@ pub fn fields(input: proc_macro::TokenStream) -> proc_macro::TokenStream {
 }
 
 /// `families!(CRATE, "PATTERN", "FOLDER")`: the same for families, whose fields must be in scope.
+#[doc(hidden)]
 #[proc_macro]
 pub fn families(input: proc_macro::TokenStream) -> proc_macro::TokenStream {
     expand(input, |input, krate| {
@@ -49,6 +55,7 @@ pub fn families(input: proc_macro::TokenStream) -> proc_macro::TokenStream {
 
 /// `family!(CRATE, "PATH")`: the representations of one family, for a fixed group.
 #[cfg(feature = "curves")]
+#[doc(hidden)]
 #[proc_macro]
 pub fn family(input: proc_macro::TokenStream) -> proc_macro::TokenStream {
     expand(input, |input, krate| {
@@ -61,6 +68,7 @@ pub fn family(input: proc_macro::TokenStream) -> proc_macro::TokenStream {
 
 /// `curve!(CRATE, VISIBILITY NAME, FIELD, "PATH")`: the fixed curve of one spec, over the type of its field.
 #[cfg(feature = "curves")]
+#[doc(hidden)]
 #[proc_macro]
 pub fn curve(input: proc_macro::TokenStream) -> proc_macro::TokenStream {
     expand(input, |input, krate| {
@@ -75,6 +83,7 @@ pub fn curve(input: proc_macro::TokenStream) -> proc_macro::TokenStream {
 
 /// `pairing!(CRATE, "PATH")`: the tower of fields of one spec, with the traits of `ecmh-pairing`, which alone uses this.
 #[cfg(feature = "pairings")]
+#[doc(hidden)]
 #[proc_macro]
 pub fn pairing(input: proc_macro::TokenStream) -> proc_macro::TokenStream {
     expand(input, |input, krate| {

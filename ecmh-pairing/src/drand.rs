@@ -86,6 +86,20 @@ impl Chain {
     /// - [`ErrorKind::Unsupported`] for any other scheme.
     /// - [`ErrorKind::InvalidInput`] if the period is zero.
     /// - [`ErrorKind::Corrupt`] if the key is not a compressed element of the scheme's group, or is the identity.
+    ///
+    /// # Example
+    ///
+    /// ```
+    /// use ecmh_pairing::drand::Chain;
+    ///
+    /// // The League of Entropy's first chain.
+    /// let key = hex::decode(
+    ///     "868f005eb8e6e4ca0a47c8a77ceaa5309a47978a7c71bc5cce96366b5d7a569937c529eeda66c7293784a9402801af31",
+    /// )?;
+    /// let chain = Chain::new("pedersen-bls-chained", &key, 1595431050, 30)?;
+    /// assert_eq!(chain.time(2), Some(1595431080));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn new(scheme: &str, public_key: &[u8], genesis_time: u64, period: u32) -> Result<Self, Error> {
         let scheme = SCHEMES.iter().find(|known| known.name == scheme).ok_or_else(|| {
             let names = SCHEMES.map(|known| known.name).join(", ");
