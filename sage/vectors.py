@@ -114,7 +114,7 @@ def select(family: Family, domain: str) -> tuple[Model, dict[str, Any]]:
     if not domain:
         if family.name in STUDY:
             assert (index, int.from_bytes(constant, "little"), selection.h * r) == STUDY[family.name]
-        if (theirs := DATA / "certificates" / f"{family.name}.cert").exists():
+        if (theirs := DATA / "v1" / f"{family.name}.cert").exists():
             assert verify(theirs.read_bytes()) == (index, r)
     model = selection.candidate(index)
     assert model is not None

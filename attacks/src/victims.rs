@@ -16,7 +16,7 @@ pub fn namespace(family: Family) -> Namespace {
     if !family.needs_gp() {
         return Namespace::derive(family, genesis(), "").unwrap();
     }
-    let path = format!("{}/../ecmh/tests/data/certificates/{family}.cert", env!("CARGO_MANIFEST_DIR"));
+    let path = format!("{}/../ecmh/tests/data/v1/{family}.cert", env!("CARGO_MANIFEST_DIR"));
     Namespace::from_certificate(&fs::read(&path).expect(&path)).unwrap()
 }
 

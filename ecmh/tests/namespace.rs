@@ -47,7 +47,7 @@ fn families() -> impl Iterator<Item = Family> {
 
 /// The committed certificate of `BEACON`.
 fn certificate(family: Family) -> Vec<u8> {
-    fs::read(format!("{}/tests/data/certificates/{family}.cert", env!("CARGO_MANIFEST_DIR"))).unwrap()
+    fs::read(format!("{}/tests/data/v1/{family}.cert", env!("CARGO_MANIFEST_DIR"))).unwrap()
 }
 
 /// Mends the final hash, as a forger would.

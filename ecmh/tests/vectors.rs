@@ -1,4 +1,6 @@
-//! The library against the vectors that `sage/run` writes, for every spec that has them.
+//! The library against the vectors that `sage/run` writes, for every spec that has them, and against the frozen files.
+
+mod frozen;
 
 use std::{fs, io::ErrorKind, path::Path};
 

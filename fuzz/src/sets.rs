@@ -14,7 +14,7 @@ pub static NAMESPACES: LazyLock<Vec<Namespace>> = LazyLock::new(|| {
         if family.is_fixed() {
             return Some(Namespace::fixed(family, "").unwrap());
         }
-        let certificate = fs::read(format!("{ROOT}/ecmh/tests/data/certificates/{family}.cert")).ok()?;
+        let certificate = fs::read(format!("{ROOT}/ecmh/tests/data/v1/{family}.cert")).ok()?;
         Some(Namespace::from_certificate(&certificate).unwrap())
     };
     let mut namespaces = Vec::from_iter(Family::all().filter_map(open));

@@ -120,7 +120,7 @@ mod families {
         let place = Place::new();
         for family in Family::all() {
             if family.needs_gp() {
-                let path = format!("{}/../ecmh/tests/data/certificates/{family}.cert", env!("CARGO_MANIFEST_DIR"));
+                let path = format!("{}/../ecmh/tests/data/v1/{family}.cert", env!("CARGO_MANIFEST_DIR"));
                 place.write("cert", std::fs::read(path).unwrap());
             }
             assert_reconciles(&place, family, if family.needs_gp() { "--namespace cert" } else { "--beacon BEACON" });

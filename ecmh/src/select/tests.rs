@@ -28,7 +28,7 @@ impl<R: Selectable> Known<R> {
     /// `None` for a family that a spec added, which has no certificate in the repository.
     fn load() -> Option<Self> {
         let name = R::Family::NAME;
-        let file = fs::read(format!("{}/tests/data/certificates/{name}.cert", env!("CARGO_MANIFEST_DIR"))).ok()?;
+        let file = fs::read(format!("{}/tests/data/v1/{name}.cert", env!("CARGO_MANIFEST_DIR"))).ok()?;
         let certificate = Certificate::parse(&file).unwrap();
         let (index, r, mut rest) = read_head(certificate.evidence).unwrap();
         let witnesses = core::iter::from_fn(|| read_witness::<R::Field>(&mut rest));

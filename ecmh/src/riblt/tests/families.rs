@@ -95,7 +95,6 @@ fn a_file_names_all_that_is_needed_to_read_it() {
 fn the_committed_vectors_hold() {
     let (namespace, plain) = (genesis(), Settings::default());
     let keyed = Settings { schedule_key: Some([0x42; 32]), ..plain.clone() };
-    let projected = Settings { hashing: Hashing::ProjectedIds(crate::Projection::Gf2_127), ..plain.clone() };
     let items = [vec![], b"abc".to_vec(), b"abc\0".to_vec(), (0..32).collect(), (0..129).collect()];
 
     let mut text = String::new();
@@ -115,15 +114,5 @@ fn the_committed_vectors_hold() {
         line(&format!("item.{i}.keyed-cells"), format!("{:?}", oracle::schedule(&namespace, &keyed, hash, 1000)));
         line(&format!("item.{i}.digest"), format!("{digest}"));
     }
-    let mut digest = Digest::new(&namespace);
-    line("digest.empty", format!("{digest}"));
-    digest.insert_all(&items);
-    line("digest.all", format!("{digest}"));
-    for (name, settings, items) in [("abc", &plain, &items[1..2]), ("all", &plain, &items), ("keyed", &keyed, &items)] {
-        let file = bytes(&sketch_with(&namespace, settings, items, 4));
-        assert!(file == oracle::sketch(&namespace, settings, items, 4));
-        line(&format!("sketch.{name}"), hex::encode(file));
-    }
-    line("sketch.projected", hex::encode(bytes(&sketch_with(&namespace, &projected, &items, 4))));
-    assert!(text == include_str!("../../../tests/data/formats.txt"), "the vectors are now:\n{text}");
+    assert!(text == include_str!("../../../tests/data/v1/steps.txt"), "the vectors are now:\n{text}");
 }

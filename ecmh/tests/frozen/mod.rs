@@ -1,0 +1,173 @@
+//! Version 1 of every format, against the files of `data/v1/` and through the public interface alone.
+
+mod case;
+
+use std::{fmt::Debug, fs, path::Path};
+
+use case::Case;
+use ecmh::{
+    Decoder, Difference, Digest, Encoder, Entry, Error, ErrorKind, Family, Limits, Namespace, Sketch,
+    session::{Client, Offer, Server, Step},
+};
+use sha2::Sha256;
+
+const SECRET: [u8; 32] = [0; 32];
+
+fn sketch_of<'a>(case: &Case, items: impl IntoIterator<Item = &'a Vec<u8>>) -> Sketch {
+    let mut sketch = Sketch::with_settings(&case.namespace, &case.settings, case.cells).unwrap();
+    sketch.insert_all(items);
+    sketch
+}
+
+fn decoder(case: &Case) -> Decoder {
+    Decoder::new(Encoder::new(&case.namespace, &case.settings, &case.client).unwrap(), &Limits::default())
+}
+
+/// The client's items must be on the left, with any that were `removed`, and the server's on the right.
+fn assert_finds(case: &Case, found: &Difference, removed: &case::Set, entry: impl Fn(&[u8]) -> Entry) {
+    let left: Vec<_> = case.client.difference(&case.server).chain(removed).map(|item| entry(item)).collect();
+    let right: Vec<_> = case.server.difference(&case.client).map(|item| entry(item)).collect();
+    for (found, expected) in [(found.left(), left), (found.right(), right)] {
+        let same = found.len() == expected.len() && expected.iter().all(|entry| found.contains(entry));
+        assert!(same, "{}: {found:?} against {expected:?}", case.name);
+    }
+}
+
+#[test]
+fn every_sketch_opens() {
+    for case in case::all() {
+        let (file, limits) = (case.file("sketch"), Limits::default());
+        let sketch = match case.settings.schedule_key {
+            Some(_) => Sketch::from_bytes_in(&case.namespace, &case.settings, &file, &limits).unwrap(),
+            None => Sketch::from_bytes(&file, &limits).unwrap(),
+        };
+        assert_eq!((sketch.namespace(), sketch.settings()), (&case.namespace, &case.settings));
+        let items = case.server.len() as i64 - case.removed.len() as i64;
+        assert_eq!((sketch.hint(), sketch.cells(), sketch.items()), (&case.hint[..], case.cells, items));
+        let difference = sketch_of(&case, &case.client).diff(&sketch).expect(&case.name);
+        assert_finds(&case, &difference, &case.removed, |item| case.symbol(item));
+    }
+}
+
+#[test]
+fn every_digest_opens() {
+    for case in case::all() {
+        let mut digest = Digest::from_bytes(&case.namespace, &case.lines("digest")[0]).unwrap();
+        digest.remove_all(&case.server);
+        digest.insert_all(&case.removed);
+        assert_eq!(digest, Digest::new(&case.namespace), "{}", case.name);
+    }
+}
+
+#[test]
+fn every_stream_decodes() {
+    for case in case::all() {
+        let mut decoder = decoder(&case);
+        case.lines("block").iter().for_each(|block| decoder.push(block).unwrap());
+        assert_finds(&case, &decoder.difference().unwrap(), &[].into(), |item| case.symbol(item));
+    }
+}
+
+#[test]
+fn every_session_ends_with_the_difference() {
+    for case in case::all() {
+        let messages = case.lines("server");
+        let offer = Offer::from_message(&messages[0]).unwrap();
+        assert_eq!((&offer.descriptors()[0].namespace().unwrap(), offer.hint()), (&case.namespace, &case.hint[..]));
+        let (mut client, _) = Client::start(&case.live(&case.client), &offer, SECRET, &Limits::default()).unwrap();
+        let last = messages[1..].iter().map(|answer| client.receive(answer).unwrap()).fold(None, |_, step| Some(step));
+        let Some(Step::Finish(_, difference)) = last else { panic!("{} does not end", case.name) };
+        assert_finds(&case, &difference, &[].into(), |item| Entry::Item(item.into()));
+    }
+}
+
+/// The digest, two blocks of a stream, and a whole session.
+fn transcript(case: &Case) -> String {
+    let mut digest = Digest::new(&case.namespace);
+    digest.insert_all(&case.server);
+    digest.remove_all(&case.removed);
+    assert_eq!(digest.to_string(), hex::encode(digest.to_bytes()));
+    let mut text = format!("digest {digest}\n");
+    let mut line = |label: &str, bytes: &[u8]| text += &format!("{label} {}\n", hex::encode(bytes));
+
+    let mut encoder = Encoder::new(&case.namespace, &case.settings, &case.server).unwrap();
+    for cells in [3, case.cells - 3] {
+        line("block", &encoder.next_block(cells).unwrap());
+    }
+
+    let (served, limits) = (case.live(&case.server), Limits::default());
+    let (mut offer, mut server) = (Offer::of(&served).unwrap(), Server::new(&served, &limits));
+    offer.set_hint(&case.hint).unwrap();
+    line("server", &offer.to_message());
+    let (mut client, mut request) = Client::start(&case.live(&case.client), &offer, SECRET, &limits).unwrap();
+    loop {
+        line("client", &request);
+        let Some(answer) = server.receive(&request).unwrap() else { return text };
+        line("server", &answer);
+        let (Step::Send(next) | Step::Finish(next, _)) = client.receive(&answer).unwrap();
+        request = next;
+    }
+}
+
+#[test]
+fn the_same_bytes_are_written_today() {
+    let (folder, mut wrong) = (Path::new(env!("CARGO_TARGET_TMPDIR")).join("v1"), Vec::new());
+    for case in case::all() {
+        let mut sketch = sketch_of(&case, &case.server);
+        sketch.remove_all(&case.removed);
+        sketch.set_hint(&case.hint).unwrap();
+        for (name, bytes) in [
+            (case.certificate.clone(), case.namespace.certificate().unwrap()),
+            (format!("{}.sketch", case.name), sketch.to_bytes().unwrap()),
+            (format!("{}.txt", case.name), transcript(&case).into()),
+        ] {
+            if case::read(&name).as_ref() != Some(&bytes) {
+                fs::create_dir_all(&folder).and_then(|()| fs::write(folder.join(&name), bytes)).unwrap();
+                wrong.push(name);
+            }
+        }
+    }
+    assert!(wrong.is_empty(), "{wrong:?} are missing or differ; today's are in {}", folder.display());
+}
+
+/// A family is shipped once the manual lists it. A spec that was only dropped in needs no files.
+#[test]
+fn every_shipped_family_has_its_files() {
+    let manual = include_str!("../../../docs/families.md");
+    let shipped: Vec<_> = Family::all().filter(|family| manual.contains(&format!("`{family}`"))).collect();
+    assert!(shipped.len() >= if cfg!(feature = "all-families") { 16 } else { 1 });
+    let cases = case::all();
+    for family in shipped {
+        assert!(cases.iter().any(|case| case.namespace.family() == family), "{family} is not in cases.json");
+    }
+}
+
+#[test]
+fn a_later_version_is_refused_by_name() {
+    /// The version is the byte after the magic.
+    fn later(mut bytes: Vec<u8>, magic: usize) -> Vec<u8> {
+        assert_eq!((&bytes[magic..][..5], bytes[magic + 8]), (&b"\x89ECMH"[..], 1));
+        bytes[magic + 8] = 7;
+        bytes
+    }
+    fn resealed(mut file: Vec<u8>) -> Vec<u8> {
+        let (body, hash) = file.split_last_chunk_mut::<32>().unwrap();
+        *hash = <Sha256 as sha2::Digest>::digest(body).into();
+        file
+    }
+    fn assert_refused(result: Result<impl Debug, Error>) {
+        let error = result.unwrap_err();
+        let text = error.to_string();
+        let numbers: Vec<_> = text.split(|c: char| !c.is_ascii_digit()).filter(|number| !number.is_empty()).collect();
+        assert!(
+            error.kind() == ErrorKind::Unsupported && text.contains("version 7") && numbers == ["7", "1"],
+            "{text}"
+        );
+    }
+
+    let case = case::all().into_iter().find(|case| case.name == "binary127").unwrap();
+    assert_refused(Sketch::from_bytes(&resealed(later(case.file("sketch"), 0)), &Limits::default()));
+    assert_refused(Namespace::from_certificate(&resealed(later(case.file("cert"), 0))));
+    assert_refused(decoder(&case).push(&later(case.lines("block").remove(0), 0)));
+    assert_refused(Offer::from_message(&later(case.lines("server").remove(0), 5)));
+}
