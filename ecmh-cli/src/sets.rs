@@ -20,7 +20,7 @@ pub struct SketchFile {
 
 impl SketchFile {
     pub fn read(mut input: Input) -> Result<Self> {
-        if Namespace::is_certificate(&input.start) {
+        if input.start == Namespace::CERTIFICATE_MAGIC {
             return Err(
                 Status::Usage.because(format!("{input} is a certificate, not a sketch; give it to --namespace"))
             );
