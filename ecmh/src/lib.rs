@@ -77,6 +77,15 @@ pub use riblt::{
     Audit, Decoder, Descriptor, Difference, Encoder, Entry, Limits, Settings, Side, Sketch, SketchBuilder,
 };
 
+// These traits are part of the promise, and a private field could take them away unseen.
+const _: () = {
+    const fn crosses_threads<T: Send + Sync + Unpin + 'static>() {}
+    crosses_threads::<(Beacon, CurveInfo, Descriptor, Difference, Error, Family, Limits, Namespace, Settings)>();
+    crosses_threads::<(Decoder, Digest, Encoder, Sketch, SketchBuilder, SketchHeader, session::Offer)>();
+    #[cfg(feature = "std")]
+    crosses_threads::<(LiveSet, session::Client, session::Server)>();
+};
+
 #[cfg(doctest)]
 #[doc = include_str!(concat!("../", env!("CARGO_PKG_README")))]
 struct Readme;

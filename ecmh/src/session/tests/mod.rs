@@ -182,9 +182,3 @@ fn a_wait_changes_nothing() {
     assert!(matches!(client.receive(WAIT).unwrap(), Step::Send(nothing) if nothing.is_empty()));
     assert!(matches!(client.receive(&server.receive(&request).unwrap().unwrap()).unwrap(), Step::Finish(..)));
 }
-
-#[cfg(feature = "std")]
-const _: () = {
-    const fn fits_an_async_node<T: Send + Sync + 'static>() {}
-    fits_an_async_node::<(LiveSet, Client, Server)>();
-};
