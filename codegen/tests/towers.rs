@@ -1,11 +1,9 @@
 //! The specs of towers and pairings, right and wrong.
 
-use std::{fs, path::Path};
+use std::fs;
 
-use ecmh_codegen::{folder, spec::Field};
+use ecmh_codegen::spec::Field;
 use tempfile::TempDir;
-
-const SHIPPED: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../ecmh-pairing/specs");
 
 /// The field with these moduli, from the bottom up.
 fn tower(moduli: &[&str]) -> Result<Field, ecmh_codegen::Error> {
@@ -66,9 +64,13 @@ fn a_faulty_tower_is_refused_at_its_line() {
 
 #[cfg(feature = "pairings")]
 mod pairings {
-    use ecmh_codegen::pairing::Pairing;
+    use std::path::Path;
+
+    use ecmh_codegen::{folder, pairing::Pairing};
 
     use super::*;
+
+    const SHIPPED: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../ecmh-pairing/specs");
 
     #[test]
     fn every_shipped_pairing_passes_its_checks() {
