@@ -74,7 +74,7 @@ fn a_newer_version_is_refused_by_name() {
         bytes[8] = 2;
         bytes.truncate(bytes.len() - 32);
         bytes.extend(Sha256::digest(&bytes));
-        [reader, "inspect -"].iter().for_each(|line| place.feed(line, &*bytes).fails(4, &["version 2", "reads 1"]));
+        [reader, "inspect -"].iter().for_each(|line| place.feed(line, &*bytes).fails(4, &["version 2", "version 1"]));
     }
 }
 
