@@ -33,6 +33,13 @@ pub fn is_mutant(number: usize) -> bool {
     }
     chosen == Some(number)
 }
+
+// Gives iterators of two types one type.
+type Maybe<I> = core::iter::Flatten<core::option::IntoIter<I>>;
+type Either<A, B> = core::iter::Chain<Maybe<A>, Maybe<B>>;
+fn either<A: Iterator, B: Iterator<Item = A::Item>>(a: Option<A>, b: Option<B>) -> Either<A, B> {
+    a.into_iter().flatten().chain(b.into_iter().flatten())
+}
 """
 # rustfmt ends a signature's last line with the brace.
 SIGNATURE = re.compile(r"^[ \w()]*\bfn .*?\{$", re.MULTILINE | re.DOTALL)
@@ -46,9 +53,8 @@ class Mutant:
     number: int
     name: str
     file: Path
-    # Where its function's body starts, and what is put there.
-    offset: int
-    arm: str
+    # What is put around its function's body, each at its offset.
+    insertions: tuple[tuple[int, str], ...]
 
 
 @dataclass
@@ -75,27 +81,34 @@ def output(*command: str) -> str:
 
 
 def switched(number: int, listed: dict[str, Any], source: str) -> Mutant | None:
-    """A listed mutant as a branch of its function, unless that is constant or hides the type that it returns."""
+    """A listed mutant as a branch of its function, unless it is evaluated at compile time."""
     if listed["function"] is None:
         return None
     starts = [0] + [match.end() for match in re.finditer("\n", source)]
     spans = listed["function"]["span"], listed["span"]
     first, last, start, end = (starts[s[e]["line"] - 1] + s[e]["column"] - 1 for s in spans for e in ("start", "end"))
     signature = SIGNATURE.search(source, source.rfind("\n", 0, first) + 1)
-    if signature is None or re.search("const fn|-> impl", signature[0]) or start < signature.end():
+    if signature is None or "const fn" in signature[0] or start < signature.end():
         return None
     body = "{" + source[signature.end() : start] + f" {listed['replacement']} " + source[end:last]
-    return Mutant(number, listed["name"], Path(listed["file"]), signature.end(), body)
+    switch = f"\nif crate::is_mutant({number})"
+    if "-> impl Iterator" in signature[0]:
+        opening = f"{switch} {{ crate::either(Some({body}), None) }} else {{ crate::either(None, Some({{"
+        insertions = [(signature.end(), opening), (last - 1, "})) }")]
+    else:
+        insertions = [(signature.end(), f"{switch} {{ return {body}; }}")]
+    return Mutant(number, listed["name"], Path(listed["file"]), tuple(insertions))
 
 
 def write(file: Path, source: str, mutants: list[Mutant]) -> dict[int, Mutant]:
     """Puts the branches in a file, and says which mutant each of their lines belongs to."""
     text, done = "", 0
     owners: dict[int, Mutant] = {}
-    for mutant in sorted(mutants, key=lambda mutant: mutant.offset):
-        text += source[done : mutant.offset]
-        done, first = mutant.offset, text.count("\n") + 2
-        text += f"\nif crate::is_mutant({mutant.number}) {{ return {mutant.arm}; }}"
+    insertions = [(offset, insertion, mutant) for mutant in mutants for offset, insertion in mutant.insertions]
+    for offset, insertion, mutant in sorted(insertions, key=lambda entry: entry[0]):
+        text += source[done:offset]
+        done, first = offset, text.count("\n") + 2
+        text += insertion
         owners |= dict.fromkeys(range(first, text.count("\n") + 2), mutant)
     file.write_text(text + source[done:])
     return owners

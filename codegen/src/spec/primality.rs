@@ -16,11 +16,18 @@ pub fn is_prime(n: &BigUint) -> bool {
     }
     let minus_one = n - 1u32;
     let twos = minus_one.trailing_zeros().unwrap_or(0);
-    let mut rng = Xoshiro256PlusPlus::seed_from_u64(n.iter_u64_digits().fold(0, |seed, word| seed ^ word));
-    (0..ROUNDS).all(|_| {
-        let random = BigUint::new((0..n.bits() / 32 + 3).map(|_| rng.random()).collect());
-        let first = (random % (n - 3u32) + 2u32).modpow(&(&minus_one >> twos), n);
+    bases(n).take(ROUNDS).all(|base| {
+        let first = base.modpow(&(&minus_one >> twos), n);
         let squares = std::iter::successors(Some(first.clone()), |x| Some(x * x % n));
         first.is_one() || squares.take(twos as usize).any(|x| x == minus_one)
+    })
+}
+
+/// Nearly uniform draws from [2, n − 2].
+fn bases(n: &BigUint) -> impl Iterator<Item = BigUint> {
+    let mut rng = Xoshiro256PlusPlus::seed_from_u64(n.iter_u64_digits().fold(0, |seed, word| seed ^ word));
+    std::iter::repeat_with(move || {
+        let random = BigUint::new((0..n.bits() / 32 + 3).map(|_| rng.random()).collect());
+        random % (n - 3u32) + 2u32
     })
 }

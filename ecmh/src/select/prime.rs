@@ -62,8 +62,9 @@ fn bases(n: u128) -> impl Iterator<Item = u128> {
 
 /// Whether n is a strong probable prime to all these bases.
 fn passes(ring: &Modular, n: u128, bases: [Residue; ABREAST]) -> bool {
-    let (twos, minus_one) = ((n - 1).trailing_zeros(), ring.residue(n - 1));
-    ring.pow(bases, (n - 1) >> twos).into_iter().all(|power| {
+    let even = n - 1;
+    let (twos, minus_one) = (even.trailing_zeros(), ring.residue(even));
+    ring.pow(bases, even >> twos).into_iter().all(|power| {
         let squares = core::iter::successors(Some(power), |&power| Some(ring.mul(power, power)));
         power == ring.one() || squares.take(twos as usize).any(|square| square == minus_one)
     })
@@ -75,11 +76,12 @@ mod tests {
 
     #[test]
     fn agrees_with_trial_division() {
+        let by_division = |n: u128| n > 1 && (2..=n.isqrt()).all(|d| !n.is_multiple_of(d));
         // The second range holds 1031², the first composite with no small factor.
         for n in (0..1200u128).chain(1_062_000..1_066_000) {
-            assert_eq!(is_prime(n), n > 1 && (2..=n.isqrt()).all(|d| n % d != 0), "{n}");
+            assert_eq!(is_prime(n), by_division(n), "{n}");
         }
-        assert_eq!(SMALL_PRIMES.last(), Some(&1021));
+        assert!((0..1 << 10).filter(|&n| by_division(n)).eq(SMALL_PRIMES.map(u128::from)));
     }
 
     #[test]
