@@ -194,3 +194,14 @@ pub(super) fn contradiction(side: Side, holder: Side) -> Error {
     };
     Error::new(ErrorKind::Corrupt, message)
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::riblt::tests::sketch;
+
+    #[test]
+    fn each_side_is_given_just_the_room_that_it_needs() {
+        let difference = sketch(&["ash", "elm", "fir"], 40).diff(&sketch(&["oak"], 40)).unwrap();
+        assert_eq!(difference.sides.map(|entries| entries.capacity()), [3, 1]);
+    }
+}

@@ -110,9 +110,7 @@ impl Peeler {
 
     /// Peels as far as it can, after the cells from `first` on have arrived.
     fn peel(&mut self, first: usize) -> Result<(), Error> {
-        // The first cells take a third of the additions, and are pure only at the very end. So they wait until the
-        // others give out, and then lose all the items found so far in one batch, which can use buckets.
-        let (waiting, before) = (if self.received < 256 { 0 } else { (self.received / 16).min(256) }, self.found.len());
+        let (waiting, before) = (cells_that_wait(self.received), self.found.len());
         if self.estimator.differences() <= self.received {
             self.positions.reserve(self.estimator.differences().saturating_sub(before));
         }
@@ -228,6 +226,12 @@ impl Peeler {
         );
         Err(Error::new(ErrorKind::NeedMoreCells, message))
     }
+}
+
+/// The first cells take a third of the additions, and are pure only at the very end. So they wait until the others give
+/// out, and then lose all the items found so far in one batch, which can use buckets.
+fn cells_that_wait(received: usize) -> usize {
+    if received < 256 { 0 } else { (received / 16).min(256) }
 }
 
 fn corrupt(cause: &str) -> Error {

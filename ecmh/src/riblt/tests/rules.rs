@@ -182,3 +182,27 @@ fn a_stuck_decoder_expects_at_least_two_more_items() {
     // One cell gives so rough an estimate that it is taken four times over.
     assert_refused(decoder.difference(), ErrorKind::NeedMoreCells, &format!("try {} cells", Sketch::cells_for(8)));
 }
+
+#[test]
+fn the_advice_is_at_least_half_as_many_cells_again() {
+    let stuck = Sketch::around(invented(&[(&["ash", "elm"], 0..1)]));
+    assert_refused(stuck.diff(&sketch(&[""; 0], LEN)), ErrorKind::NeedMoreCells, "try 60 cells");
+}
+
+/// One count of 2^30 suggests some 2^55 differences.
+#[test]
+fn a_wild_estimate_reserves_nothing() {
+    let mut cells = invented(&[(&[&spread_item()], 1..LEN)]);
+    (0..30).for_each(|_| cells.merge(&cells.clone(), Sign::Plus));
+    cells.merge(&invented(&[(&["ash", "elm"], 0..1)]), Sign::Plus);
+    let mut peeler = Peeler::new(cells.scheme(), &Limits::default());
+    peeler.push(cells).unwrap();
+    assert!(peeler.estimate() > usize::MAX >> 16);
+}
+
+#[test]
+fn an_item_is_found_that_is_only_in_the_cells_that_wait() {
+    let mut sketches = (0u32..).map(|number| sketch(&[number.to_le_bytes()], 256));
+    let early = sketches.find(|sketch| (16..256).all(|cell| sketch.cells.is_empty(cell))).unwrap();
+    assert_eq!(early.diff(&sketch(&[""; 0], 256)).unwrap().len(), 1);
+}
