@@ -80,7 +80,7 @@ impl Choice {
             admits_weak: flags.family.is_some(),
         };
         match flags.namespace.as_deref().map(Input::open).transpose()? {
-            Some(input) if input.content == Content::Sketch => choice.take_sketch(&SketchFile::read(input)?)?,
+            Some(input) if input.content == Content::Sketch => choice.take_sketch(&SketchFile::read(input, None)?)?,
             Some(input) => choice.take_certificate(input)?,
             None => {}
         }

@@ -76,12 +76,18 @@ impl Input {
 
     /// The whole content, which is refused past `limit` bytes.
     pub fn bytes(&mut self, limit: u64) -> Result<Vec<u8>> {
+        let bytes = self.within(limit)?;
+        bytes.ok_or_else(|| Status::Usage.because(format!("{self} has over {limit} bytes; is it the right file?")))
+    }
+
+    /// The whole content, unless that is over `limit` bytes.
+    pub fn within(&mut self, limit: u64) -> Result<Option<Vec<u8>>> {
+        if self.len.is_some_and(|len| len > limit) {
+            return Ok(None);
+        }
         let mut bytes = Vec::new();
         self.reader.by_ref().take(limit.saturating_add(1)).read_to_end(&mut bytes).map_err(unreadable).about(&self)?;
-        if bytes.len() as u64 > limit {
-            return Err(Status::Usage.because(format!("{self} has over {limit} bytes; is it the right file?")));
-        }
-        Ok(bytes)
+        Ok((bytes.len() as u64 <= limit).then_some(bytes))
     }
 }
 

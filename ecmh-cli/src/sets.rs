@@ -19,14 +19,20 @@ pub struct SketchFile {
 }
 
 impl SketchFile {
-    pub fn read(mut input: Input) -> Result<Self> {
+    /// Given the limits under which its cells will be read, a file too long to be within them is not read to its end.
+    pub fn read(mut input: Input, limits: Option<&Limits>) -> Result<Self> {
         if input.start == Namespace::CERTIFICATE_MAGIC {
             return Err(
                 Status::Usage.because(format!("{input} is a certificate, not a sketch; give it to --namespace"))
             );
         }
+        let most = limits.map_or(u64::MAX, longest);
         // What does not start as a sketch is refused by its start alone, however long it is.
-        let bytes = if input.start == Sketch::MAGIC { input.bytes(u64::MAX)? } else { input.start.clone() };
+        let bytes = if input.start == Sketch::MAGIC { input.within(most)? } else { Some(input.start.clone()) };
+        let bytes = bytes.ok_or_else(|| {
+            let cause = format!("{input} has over {most} bytes, as no sketch within the limits does");
+            Status::Io.because(format!("{cause}; raise --max-cells and --max-memory"))
+        })?;
         Ok(Self { header: SketchHeader::parse(&bytes).about(&input)?, name: input.to_string(), bytes })
     }
 
@@ -37,6 +43,11 @@ impl SketchFile {
     pub fn decode(&self, namespace: &Namespace, settings: &Settings, limits: &Limits) -> Result<Sketch> {
         Sketch::from_bytes_in(namespace, settings, &self.bytes, limits).about(&self.name)
     }
+}
+
+/// A bound on the bytes of a sketch. Its header has under 2 MiB, and a cell under 64 bytes beside its sum of items.
+fn longest(limits: &Limits) -> u64 {
+    (limits.cells as u64).saturating_mul(64).saturating_add(limits.memory as u64).saturating_add(2 << 20)
 }
 
 /// What reading a file found.

@@ -40,7 +40,7 @@ pub fn verify(flags: &args::Verify) -> Result<()> {
 pub fn inspect(flags: &args::Inspect) -> Result<()> {
     let mut input = Input::open(&flags.file)?;
     let fields = match input.content {
-        Content::Sketch => sketch(&SketchFile::read(input)?),
+        Content::Sketch => sketch(&SketchFile::read(input, None)?),
         Content::Certificate => [vec![("kind", json!("certificate"))], curve(&read_certificate(&mut input)?)].concat(),
         Content::Items => {
             let cause = format!("{input} does not start as a sketch or a certificate does");

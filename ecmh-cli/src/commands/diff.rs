@@ -8,7 +8,7 @@ use std::{
 };
 
 use ecmh::{
-    Difference, LiveSet, Side, Sketch,
+    Difference, Limits, LiveSet, Side, Sketch,
     session::{Client, Offer, Server, Step},
 };
 
@@ -39,7 +39,8 @@ struct Outcome {
 pub fn diff(flags: &args::Diff) -> Result<ExitCode> {
     require_one_stdin(flags.namespace.files().chain([&flags.a, &flags.b]))?;
     let mut choice = Choice::new(&flags.namespace, flags.items.inline)?;
-    let (a, b) = (open(&flags.a, &mut choice)?, open(&flags.b, &mut choice)?);
+    let limits = flags.room.limits();
+    let (a, b) = (open(&flags.a, &mut choice, &limits)?, open(&flags.b, &mut choice, &limits)?);
     let reading = Reading::new(&flags.items, Format::choose(&flags.items, choice.format)?);
     let sources = [&a, &b].map(|operand| match operand {
         Operand::Items(_) => Some(reading.format),
@@ -47,7 +48,7 @@ pub fn diff(flags: &args::Diff) -> Result<ExitCode> {
     });
 
     let (namespace, settings) = (choice.namespace()?, choice.settings());
-    let decode = |file: &SketchFile| file.decode(&namespace, &settings, &flags.room.limits());
+    let decode = |file: &SketchFile| file.decode(&namespace, &settings, &limits);
     let outcome = match (a, b) {
         (Operand::Sketch(a), Operand::Sketch(b)) => {
             let (left, right) = (decode(&a)?, decode(&b)?);
@@ -71,11 +72,11 @@ pub fn diff(flags: &args::Diff) -> Result<ExitCode> {
     report::difference(&outcome.difference, sources, reading.format, &flags.report)
 }
 
-fn open(path: &Path, choice: &mut Choice) -> Result<Operand> {
+fn open(path: &Path, choice: &mut Choice, limits: &Limits) -> Result<Operand> {
     let input = Input::open(path)?;
     match input.content {
         Content::Sketch => {
-            let file = SketchFile::read(input)?;
+            let file = SketchFile::read(input, Some(limits))?;
             choice.take_sketch(&file)?;
             Ok(Operand::Sketch(file))
         }

@@ -49,7 +49,7 @@ pub fn merge(flags: &args::Merge) -> Result<()> {
 
     let (mut union, mut earlier) = (None::<Sketch>, Vec::<Sketch>::new());
     for path in &flags.sketches {
-        let file = SketchFile::read(Input::open(path)?)?;
+        let file = SketchFile::read(Input::open(path)?, Some(&flags.room.limits()))?;
         choice.take_sketch(&file)?;
         if let Some((first, own)) = choice.format.zip(file.format()).filter(|(a, b)| a.prints_hex() != b.prints_hex()) {
             let cause = format!("{} was read as {own}, and the shards before it as {first}", file.name);

@@ -87,6 +87,13 @@ fn limits_on_cells_name_their_flag() {
     place.run("diff s a --max-cells 99").fails(6, &["--max-cells"]);
     place.run("diff s a --max-memory 999").fails(6, &["--max-memory"]);
     place.run("diff a b --max-cells 99").fails(6, &["--max-cells"]);
+
+    let endless = [place.read("s"), vec![0; 3 << 20]].concat();
+    place.write("endless", &endless);
+    for line in ["diff endless a", "diff - a", "merge - -o t"] {
+        let ran = place.feed(&format!("{line} --max-cells 100 --max-memory 3200"), &*endless);
+        ran.fails(6, &["over 2106752 bytes", "--max-memory"]);
+    }
 }
 
 #[test]
