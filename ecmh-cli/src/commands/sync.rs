@@ -113,7 +113,7 @@ fn connect(address: &str, timeout: Duration) -> Result<TcpStream> {
 
 /// The command keeps our standard error and our terminal, so that ssh can ask for a password and report faults.
 fn spawn(command: &str) -> Result<Child> {
-    let (shell, flag) = if cfg!(windows) { ("cmd", "/C") } else { ("sh", "-c") };
+    let (shell, flag) = if cfg!(windows) { ("cmd", "/C") } else { ("/bin/sh", "-c") };
     let child = Command::new(shell).args([flag, command]).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn();
     child.map_err(|error| Status::Io.because(format!("cannot run {shell} for --exec: {error}")))
 }
