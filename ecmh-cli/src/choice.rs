@@ -98,10 +98,11 @@ impl Choice {
         self.take_header(file.header.descriptor(), file.format(), &file.name)
     }
 
-    /// Of a server's namespaces, the first that the flags allow; or failing that, the first.
+    /// Of a server's namespaces, the first that this build has and the flags allow; or failing that, the first.
     pub fn prefer<'a>(&self, offered: &'a [Descriptor]) -> &'a Descriptor {
         let allowed = |descriptor: &&Descriptor| {
-            self.family.value().is_none_or(|family| family == descriptor.family())
+            descriptor.family().parse::<Family>().is_ok()
+                && self.family.value().is_none_or(|family| family == descriptor.family())
                 && self.beacon.value().is_none_or(|beacon| beacon == descriptor.beacon())
                 && self.domain.value().is_none_or(|domain| domain == descriptor.domain())
         };

@@ -81,6 +81,17 @@ fn a_server_that_hangs_up_exits_with_6() {
 }
 
 #[test]
+fn an_offered_family_that_this_build_lacks_is_passed_over() {
+    let ran = sync_against("", |socket| {
+        let both = [&b"\x89ECMHses\x01\x02"[..], &descriptor("binary999"), &descriptor("binary127"), b"\0"].concat();
+        socket.write_all(&message(0x90, &both))?;
+        let (_, start) = receive(socket)?;
+        socket.write_all(&message(0x81, &[b"\x06you chose ", &start[1..10]].concat()))
+    });
+    ran.fails(6, &["you chose binary127"]);
+}
+
+#[test]
 fn a_server_that_speaks_something_else_is_named() {
     sync_told("", b"SSH-2.0-OpenSSH_9.2\r\n".into()).fails(5, &["protocol"]);
     sync_told("", b"\x90\xff\xff\xff\xff".into()).fails(5, &["4294967295"]);
