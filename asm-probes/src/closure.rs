@@ -79,7 +79,8 @@ impl<'a> Probes<'a> {
 
     /// The wider x86 back ends run single lanes on `pclmul`.
     fn is_other_back_end(&self, name: &str) -> bool {
-        let entered = BACK_ENDS.into_iter().find(|backend| name.starts_with(&format!("ecmh::backend::{backend}::run")));
+        let entered =
+            BACK_ENDS.into_iter().find(|backend| name.starts_with(&format!("ecmh_field::backend::{backend}::run")));
         let is_single_lane =
             || name.contains("<probes::") || name.contains("scalar::Product") || name.contains("scalar::Square");
         entered.is_some_and(|entered| {

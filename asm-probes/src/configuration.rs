@@ -16,8 +16,16 @@ use crate::{instruction::Architecture, output, workspace};
 const LISTING: &str = "probes.s";
 
 /// What a listing depends on, beside the compiler and its flags.
-const SOURCES: [&str; 7] =
-    ["Cargo.toml", "Cargo.lock", "codegen/src", "ecmh-macros/src", "ecmh/src", "ecmh/specs", "asm-probes/probes/src"];
+const SOURCES: [&str; 8] = [
+    "Cargo.toml",
+    "Cargo.lock",
+    "codegen/src",
+    "ecmh-field/src",
+    "ecmh-macros/src",
+    "ecmh/src",
+    "ecmh/specs",
+    "asm-probes/probes/src",
+];
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]

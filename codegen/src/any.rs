@@ -55,11 +55,11 @@ impl Spec {
         }
     }
 
-    /// The code for a crate that depends on `ecmh`, with public types that are named after their specs.
+    /// The code for a crate that depends on `ecmh-field` and `ecmh`, with public types that are named after their specs.
     pub fn emit(&self) -> Result<TokenStream, Error> {
         let krate = quote!(ecmh);
         match self {
-            Self::Field(field) => field.emit(&Target::public(&krate, &field.name)),
+            Self::Field(field) => field.emit(&Target::public(&quote!(ecmh_field), &field.name)),
             Self::Family(family) => family.emit(&krate),
             Self::Curve(curve) => {
                 let field = type_name(&curve.field.name);

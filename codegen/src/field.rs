@@ -18,7 +18,7 @@ const SHADOWED: &str =
 /// Where emitted code goes.
 #[derive(Clone, Debug)]
 pub struct Target {
-    /// The path of the crate `ecmh`.
+    /// The path of `ecmh-field` for a field, and of `ecmh` for a curve.
     pub krate: TokenStream,
     /// The visibility of the type.
     pub visibility: TokenStream,
@@ -92,7 +92,7 @@ impl Field {
     /// The body of a function that computes a formula over this field, whose type is called `F`.
     ///
     /// The function is generic over `V: Vector`. It takes the formula's arguments by their names, as arrays of
-    /// `F::Packed<V>` or references to such arrays, and returns one.
+    /// `F::Packed<V>` or references to such arrays, and returns one. `krate` is the path of `ecmh`.
     pub(crate) fn emit_formula(&self, formula: &Formula, krate: &TokenStream) -> Result<TokenStream, Error> {
         match &self.kind {
             Kind::Binary(_) => {

@@ -1,6 +1,6 @@
 //! The generator behind [`ecmh`](https://docs.rs/ecmh): spec files in, checked Rust out.
 //!
-//! To define a field, depend on `ecmh` and use `ecmh::field!`. This package adds a command that shows what the macro
+//! To define a field, depend on `ecmh-field` and use its `field!`. This package adds a command that shows what the macro
 //! makes of a spec:
 //!
 //! | Command | Does |
@@ -26,14 +26,16 @@
 //!
 //! The two commands with their exit statuses, and the syntax of field specs. Any release may change what the commands
 //! print, and the syntax of families, formulas, curves and pairings. It may also change this library's Rust API and
-//! its features `curves` and `pairings`, which are hidden here: they serve only `ecmh`'s own crates, which pin this
-//! one by its exact version.
+//! its features `curves`, `families` and `pairings`, which are hidden here: they serve only `ecmh`'s own crates, which
+//! pin this one by its exact version.
 
 // 1. `spec` reads a file and shows that its field exists.
 // 2. `binary` or `prime` derives every constant, and builds straight-line programs whose values carry bounds.
 // 3. The same programs are interpreted by the checks and printed as Rust.
 
 #![forbid(unsafe_code)]
+// Fields alone use only part of what reads specs and compiles formulas.
+#![cfg_attr(not(feature = "families"), allow(dead_code, unused_imports))]
 
 #[cfg(all(feature = "curves", feature = "pairings"))]
 mod any;
@@ -43,9 +45,11 @@ pub mod binary;
 #[doc(hidden)]
 pub mod curve;
 mod error;
+#[cfg(feature = "families")]
 #[doc(hidden)]
 pub mod family;
 mod field;
+#[cfg(feature = "families")]
 #[doc(hidden)]
 pub mod folder;
 #[doc(hidden)]

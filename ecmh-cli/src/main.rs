@@ -34,7 +34,7 @@ fn main() -> ExitCode {
 }
 
 fn run(command: Command) -> Result<ExitCode> {
-    Backend::selected()?;
+    Backend::selected().map_err(ecmh::Error::from)?;
     match command {
         Command::Diff(flags) => return commands::diff(&flags),
         Command::Sync(flags) => return commands::sync(&flags),

@@ -1,16 +1,16 @@
-//! The procedural macros behind [`ecmh`](https://docs.rs/ecmh). Depend on that crate, and use `ecmh::field!`.
+//! The procedural macros behind [`ecmh`](https://docs.rs/ecmh). Depend on `ecmh-field`, and use its `field!`.
 //!
 //! Nothing here is promised except through that macro. Any release may change the macros and features of this crate,
 //! which are hidden: they serve only `ecmh`'s own crates, which pin this one by its exact version.
 
-// Each macro reads specs, calls `ecmh-codegen`, and reports its errors. `CRATE` is the path of `ecmh`, and a spec's path
-// is relative to the manifest of the crate being compiled.
+// Each macro reads specs, calls `ecmh-codegen`, and reports its errors. `CRATE` is the path of `ecmh-field` for `field!`,
+// and of `ecmh` otherwise. A spec's path is relative to the manifest of the crate being compiled.
 
 #![forbid(unsafe_code)]
 
 use std::path::PathBuf;
 
-use ecmh_codegen::{Error, Target, folder, spec::Field};
+use ecmh_codegen::{Error, Target, spec::Field};
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
 use syn::{
@@ -34,22 +34,24 @@ pub fn field(input: proc_macro::TokenStream) -> proc_macro::TokenStream {
 /// `fields!(CRATE, "PATTERN", "FOLDER")`: the fields of a folder, and the macro `for_each_field!`.
 ///
 /// The pattern is `*`, or one spec's name.
+#[cfg(feature = "families")]
 #[doc(hidden)]
 #[proc_macro]
 pub fn fields(input: proc_macro::TokenStream) -> proc_macro::TokenStream {
     expand(input, |input, krate| {
         let pattern = argument::<LitStr>(input)?.value();
-        generate(input, |path| folder::fields(&path, &pattern, &krate))
+        generate(input, |path| ecmh_codegen::folder::fields(&path, &pattern, &krate))
     })
 }
 
 /// `families!(CRATE, "PATTERN", "FOLDER")`: the same for families, whose fields must be in scope.
+#[cfg(feature = "families")]
 #[doc(hidden)]
 #[proc_macro]
 pub fn families(input: proc_macro::TokenStream) -> proc_macro::TokenStream {
     expand(input, |input, krate| {
         let pattern = argument::<LitStr>(input)?.value();
-        generate(input, |path| folder::families(&path, &pattern, &krate))
+        generate(input, |path| ecmh_codegen::folder::families(&path, &pattern, &krate))
     })
 }
 

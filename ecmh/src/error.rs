@@ -82,3 +82,10 @@ impl fmt::Display for Error {
 }
 
 impl core::error::Error for Error {}
+
+#[doc(hidden)]
+impl From<crate::backend::Unavailable> for Error {
+    fn from(refusal: crate::backend::Unavailable) -> Self {
+        Self::new(ErrorKind::InvalidInput, format!("{refusal}"))
+    }
+}

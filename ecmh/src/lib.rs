@@ -45,8 +45,6 @@ extern crate alloc;
 #[cfg(any(feature = "std", test))]
 extern crate std;
 
-#[doc(hidden)]
-pub mod backend;
 mod digest;
 mod error;
 #[doc(hidden)]
@@ -66,6 +64,10 @@ mod select;
 pub mod session;
 
 pub use digest::Digest;
+#[doc(hidden)]
+pub use ecmh_field::backend;
+#[doc(inline)]
+pub use ecmh_field::field;
 #[doc(hidden)]
 pub use ecmh_macros as __macros;
 pub use error::{Error, ErrorKind, Limit};

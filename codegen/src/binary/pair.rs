@@ -65,7 +65,7 @@ impl Pair {
 
             #[allow(unused_variables, missing_docs)]
             const _: () = {
-                use #krate::{backend::Vector, field::{Packed as _, binary::{Lanes, pair::Formulas}}};
+                use #krate::{backend::Vector, Packed as _, binary::{Lanes, pair::Formulas}};
 
                 #base
                 #krate::__field_api!(#base_name);

@@ -53,7 +53,7 @@ impl Plan {
 
             #[allow(unused_imports, unused_variables)]
             const _: () = {
-                use #krate::{backend::{Isa, LinearMap, Vector}, field::binary::{Lanes, Programs}};
+                use #krate::{backend::{Isa, LinearMap, Vector}, binary::{Lanes, Programs}};
 
                 impl Programs for #name {
                     const DEGREE: u32 = #degree;
@@ -135,8 +135,8 @@ impl Field {
         let (m, terms) = (number(self.m), bits(self.tail).map(number));
         let extension = self.extension.map(hex).into_iter();
         quote!(&[
-            #krate::field::Modulus { degree: #m, terms: &[#((#terms, 1)),*] },
-            #(#krate::field::Modulus { degree: 2, terms: &[(0, #extension as u128 as i128), (1, 1)] })*
+            #krate::Modulus { degree: #m, terms: &[#((#terms, 1)),*] },
+            #(#krate::Modulus { degree: 2, terms: &[(0, #extension as u128 as i128), (1, 1)] })*
         ])
     }
 }

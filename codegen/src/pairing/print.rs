@@ -32,9 +32,9 @@ impl Pairing {
         let fields = std::iter::successors(Some(self.target.clone()), Tower::base);
         for (field, spec) in fields.zip(self.names.iter().rev()) {
             let (name, title) = (name(&field), doc(&format!("An element of {field}.\n\n")));
-            let target = Target { krate: krate.clone(), visibility: quote!(pub), name: name.clone() };
+            let target = Target { krate: quote!(#krate::field), visibility: quote!(pub), name: name.clone() };
             let definition = field.print(spec, &target, field.base().as_ref().map(self::name).as_ref())?;
-            items.extend(quote!(#title #definition #krate::__field_api!(#name);));
+            items.extend(quote!(#title #definition #krate::field::__field_api!(#name);));
         }
         let target = self.print_target()?;
         let miller = self.miller.as_ref().map(|miller| self.print_miller(miller)).transpose()?;

@@ -102,7 +102,7 @@ impl Tower {
             #[allow(unused_doc_comments, unused_imports, clippy::borrow_deref_ref, clippy::derived_hash_with_manual_eq)]
             const _: () = {
                 use ::core::option::Option;
-                use #krate::field::{Field, OddField, odd::{gcd, limbs, programs::Programs, roots, wide}};
+                use #krate::{Field, OddField, odd::{gcd, limbs, programs::Programs, roots, wide}};
 
                 #items
 
@@ -166,7 +166,7 @@ impl Tower {
             let terms = terms
                 .map(|(i, r)| [number(i), number(-r)])
                 .map(|[exponent, coefficient]| quote!((#exponent, #coefficient)));
-            quote!(#krate::field::Modulus { degree: #degree, terms: &[#(#terms),*] })
+            quote!(#krate::Modulus { degree: #degree, terms: &[#(#terms),*] })
         });
         quote!(&[#(#moduli),*])
     }

@@ -1,6 +1,6 @@
 //! A field of one's own, from a spec of one line: here, that of Curve25519.
 
-ecmh::field!(Fe, "examples/field.toml");
+ecmh_field::field!(Fe, "examples/field.toml");
 
 fn small(value: u32) -> Fe {
     let mut bytes = [0; Fe::BYTES];

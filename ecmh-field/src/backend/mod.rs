@@ -57,17 +57,14 @@ mod pmull;
 #[cfg(target_arch = "x86_64")]
 mod sliced;
 
-use alloc::{format, vec::Vec};
+use alloc::{format, string::String, vec::Vec};
 use core::{fmt, str::FromStr};
 
 pub use linear::LinearMap;
 pub use portable::Portable;
-pub use prefetch::Strided;
-pub(crate) use prefetch::prefetch;
+pub use prefetch::{Strided, prefetch};
 pub use twice::Paired;
 pub use vector::{Mask, Vector};
-
-use crate::{Error, ErrorKind};
 
 /// The instruction sets that the generator plans for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -151,12 +148,12 @@ impl Backend {
     ///
     /// # Errors
     ///
-    /// [`ErrorKind::InvalidInput`] if the variable names a back end that is unknown or that this CPU lacks.
-    pub fn selected() -> Result<Self, Error> {
+    /// If the variable names a back end that is unknown or that this CPU lacks.
+    pub fn selected() -> Result<Self, Unavailable> {
         #[cfg(feature = "std")]
         if let Some(name) = std::env::var_os("ECMH_BACKEND").filter(|name| !name.is_empty()) {
             let chosen = name.to_string_lossy().parse::<Self>();
-            return chosen.map_err(|error| Error::new(error.kind(), format!("ECMH_BACKEND: {error}")));
+            return chosen.map_err(|error| Unavailable(format!("ECMH_BACKEND: {error}")));
         }
         Ok(Self::available().next().unwrap_or(Self::PORTABLE))
     }
@@ -180,6 +177,7 @@ impl Backend {
 
     /// The instruction set, which this CPU is known to have.
     #[doc(hidden)]
+    #[inline]
     pub fn isa(self) -> Isa {
         self.0
     }
@@ -224,14 +222,26 @@ impl fmt::Display for Backend {
 }
 
 impl FromStr for Backend {
-    type Err = Error;
+    type Err = Unavailable;
 
-    fn from_str(name: &str) -> Result<Self, Error> {
+    fn from_str(name: &str) -> Result<Self, Unavailable> {
         Self::available().find(|backend| backend.0.name() == name).ok_or_else(|| {
             let known = Isa::ALL.iter().any(|isa| isa.name() == name);
             let cause = if known { "needs instructions that this CPU lacks" } else { "is not a back end" };
             let choices: Vec<_> = Self::available().map(|backend| backend.0.name()).collect();
-            Error::new(ErrorKind::InvalidInput, format!("{name:?} {cause}; choose from {}", choices.join(", ")))
+            Unavailable(format!("{name:?} {cause}; choose from {}", choices.join(", ")))
         })
     }
 }
+
+/// The refusal of a back end that is unknown, or that this CPU lacks. Its message lists the choices.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Unavailable(String);
+
+impl fmt::Display for Unavailable {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.0)
+    }
+}
+
+impl core::error::Error for Unavailable {}

@@ -4,8 +4,9 @@ use core::ops::{Add, Mul};
 
 use super::{BinaryField, Lanes, Programs, scalar};
 use crate::{
+    Field, Packed,
     backend::{Backend, Kernel, Mask, Vector},
-    field::{Field, Packed, batch},
+    batch,
 };
 
 type Base<F, V, const N: usize> = [Lanes<<F as Formulas>::Base, V>; N];

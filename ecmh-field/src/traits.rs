@@ -1,18 +1,9 @@
-//! Finite fields: what generated code implements.
-
-mod api;
-pub mod batch;
-pub mod binary;
-pub mod odd;
-#[macro_use]
-pub mod shipped;
+//! What generated fields implement.
 
 use core::{
     fmt::Debug,
     ops::{Add, Mul, Neg, Sub},
 };
-
-pub use odd::OddField;
 
 use crate::backend::{Backend, Kernel, Mask, Vector};
 
@@ -48,7 +39,7 @@ pub trait Field: Ring + Eq + Debug + Send + Sync + 'static {
     fn square(self) -> Self;
     /// The inverse, unless zero.
     fn invert(self) -> Option<Self>;
-    /// Inverts each element that is not zero, apart from the others. See [`batch::invert_all`] for many.
+    /// Inverts each element that is not zero, apart from the others. See [`invert_all`](crate::batch::invert_all) for many.
     fn invert_each(_backend: Backend, elements: &mut [Self]) {
         elements.iter_mut().for_each(|element| *element = element.invert().unwrap_or(Self::ZERO));
     }

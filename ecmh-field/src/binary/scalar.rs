@@ -2,8 +2,9 @@
 
 use super::{BinaryField, Lanes, Programs};
 use crate::{
+    Packed,
     backend::{Backend, Kernel, Paired, Portable, Vector},
-    field::{Packed, batch},
+    batch,
 };
 
 /// x + y.

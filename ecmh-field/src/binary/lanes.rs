@@ -7,8 +7,8 @@ use core::{
 
 use super::Programs;
 use crate::{
+    Packed,
     backend::{LinearMap, Mask, Vector},
-    field::Packed,
 };
 
 /// Runs one of the field's programs.

@@ -43,14 +43,14 @@ fn read<F: OddField, const L: usize, const D: usize>(bytes: &[u8]) -> [[u64; L];
     from_fn(|i| limbs::from_bytes(&bytes[i * size..][..size]))
 }
 
-/// See [`Field::from_le_bytes`](crate::field::Field::from_le_bytes).
+/// See [`Field::from_le_bytes`](crate::Field::from_le_bytes).
 #[inline]
 pub fn from_le_bytes<F: OddField + Programs<L, D>, const L: usize, const D: usize>(bytes: &[u8]) -> Option<F> {
     let integers = (bytes.len() == F::BYTES).then(|| read::<F, L, D>(bytes))?;
     integers.iter().all(|&x| limbs::less(x, F::P)).then(|| F::from_stored(integers.map(F::enter)))
 }
 
-/// See [`Field::from_hash`](crate::field::Field::from_hash).
+/// See [`Field::from_hash`](crate::Field::from_hash).
 #[inline]
 pub fn from_hash<F: OddField + Programs<L, D>, const L: usize, const D: usize>(bytes: &[u8]) -> F {
     F::from_stored(read::<F, L, D>(bytes).map(|mut x| {
@@ -59,7 +59,7 @@ pub fn from_hash<F: OddField + Programs<L, D>, const L: usize, const D: usize>(b
     }))
 }
 
-/// See [`Field::to_le_bytes`](crate::field::Field::to_le_bytes).
+/// See [`Field::to_le_bytes`](crate::Field::to_le_bytes).
 #[inline]
 pub fn to_le_bytes<F: Programs<L, D>, const L: usize, const D: usize, const BYTES: usize>(x: F) -> [u8; BYTES] {
     let mut bytes = [0; BYTES];
@@ -91,7 +91,7 @@ macro_rules! __odd_extension {
             #[allow(dead_code)]
             #[inline]
             pub fn frobenius(self) -> Self {
-                $crate::field::OddField::frobenius(self)
+                $crate::OddField::frobenius(self)
             }
         }
 
@@ -122,7 +122,7 @@ macro_rules! __odd_field {
             use ::core::{ops, option::Option};
             use $crate::{
                 backend::{Backend, Kernel, Mask, Portable, Vector},
-                field::{Field, Modulus, OddField, Packed, odd::programs::{self, Programs}},
+                Field, Modulus, OddField, Packed, odd::programs::{self, Programs},
             };
 
             $crate::__odd_field!($name: Add add, Sub sub, Mul mul);
@@ -244,7 +244,7 @@ macro_rules! __odd_field {
             type Output = Self;
             #[inline(always)]
             fn $method(self, other: Self) -> Self {
-                $crate::field::odd::programs::Programs::$method([&self, &other])[0]
+                $crate::odd::programs::Programs::$method([&self, &other])[0]
             }
         }
     )*};

@@ -30,21 +30,21 @@ macro_rules! __binary_field {
     (@items scalar) => {
         const ZERO: Self = Self(0);
         const ONE: Self = Self(1);
-        type Packed<V: $crate::backend::Vector> = $crate::field::binary::Lanes<Self, V>;
+        type Packed<V: $crate::backend::Vector> = $crate::binary::Lanes<Self, V>;
 
         #[inline]
         fn square(self) -> Self {
-            $crate::field::binary::scalar::square(self)
+            $crate::binary::scalar::square(self)
         }
         #[inline]
         fn invert_each(backend: $crate::backend::Backend, elements: &mut [Self]) {
-            $crate::field::binary::scalar::invert_each(backend, elements)
+            $crate::binary::scalar::invert_each(backend, elements)
         }
     };
     (@items pair) => {
         const ZERO: Self = Self([0, 0]);
         const ONE: Self = Self([1, 0]);
-        type Packed<V: $crate::backend::Vector> = $crate::field::binary::pair::Pairs<Self, V>;
+        type Packed<V: $crate::backend::Vector> = $crate::binary::pair::Pairs<Self, V>;
 
         #[inline]
         fn square(self) -> Self {
@@ -58,7 +58,7 @@ macro_rules! __binary_field {
             type Output = Self;
             #[inline]
             fn add(self, other: Self) -> Self {
-                $crate::field::binary::$module::add(self, other)
+                $crate::binary::$module::add(self, other)
             }
         }
 
@@ -66,23 +66,23 @@ macro_rules! __binary_field {
             type Output = Self;
             #[inline]
             fn mul(self, other: Self) -> Self {
-                $crate::field::binary::$module::mul(self, other)
+                $crate::binary::$module::mul(self, other)
             }
         }
 
         impl ::core::cmp::PartialEq for $name {
             #[inline]
             fn eq(&self, other: &Self) -> bool {
-                $crate::field::binary::$module::is_zero(*self - *other)
+                $crate::binary::$module::is_zero(*self - *other)
             }
         }
 
         impl ::core::cmp::Eq for $name {}
 
-        impl $crate::field::Field for $name {
+        impl $crate::Field for $name {
             const NAME: &'static str = $spec;
             const CHARACTERISTIC: &'static str = "2";
-            const MODULI: &'static [$crate::field::Modulus] = $moduli;
+            const MODULI: &'static [$crate::Modulus] = $moduli;
             const BYTES: usize = $bytes;
             type Bytes = [u8; $bytes];
 
@@ -94,23 +94,23 @@ macro_rules! __binary_field {
             }
             #[inline]
             fn invert(self) -> ::core::option::Option<Self> {
-                $crate::field::binary::$module::invert(self)
+                $crate::binary::$module::invert(self)
             }
             #[inline]
             fn sqrt(self) -> ::core::option::Option<Self> {
-                ::core::option::Option::Some($crate::field::binary::$module::sqrt(self))
+                ::core::option::Option::Some($crate::binary::$module::sqrt(self))
             }
             #[inline]
             fn to_le_bytes(self) -> Self::Bytes {
-                $crate::field::binary::$module::to_le_bytes(self)
+                $crate::binary::$module::to_le_bytes(self)
             }
             #[inline]
             fn from_le_bytes(bytes: &[u8]) -> ::core::option::Option<Self> {
-                $crate::field::binary::$module::from_le_bytes(bytes)
+                $crate::binary::$module::from_le_bytes(bytes)
             }
             #[inline(always)]
             fn from_hash(bytes: &[u8]) -> Self {
-                $crate::field::binary::$module::from_hash(bytes)
+                $crate::binary::$module::from_hash(bytes)
             }
         }
     };

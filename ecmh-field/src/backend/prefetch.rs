@@ -2,7 +2,7 @@
 
 /// Starts to fetch a small value into the cache, and does not wait. It does nothing but on x86-64 and AArch64.
 #[inline(always)]
-pub(crate) fn prefetch<T>(value: &T) {
+pub fn prefetch<T>(value: &T) {
     if size_of::<T>() > align_of::<T>() {
         Strided::of(core::slice::from_ref(value)).prefetch(0);
     } else {
@@ -18,18 +18,21 @@ pub struct Strided {
 }
 
 impl Strided {
-    pub(crate) fn new(bytes: &[u8], stride: usize) -> Self {
+    /// Rows of `stride` bytes.
+    #[inline]
+    pub fn new(bytes: &[u8], stride: usize) -> Self {
         Self { start: bytes.as_ptr(), stride }
     }
 
+    /// The elements of a slice.
     #[inline(always)]
-    pub(crate) fn of<T>(elements: &[T]) -> Self {
+    pub fn of<T>(elements: &[T]) -> Self {
         Self { start: elements.as_ptr().cast(), stride: size_of::<T>() }
     }
 
     /// Starts to fetch an element's first and last bytes, which is all of it up to the 64 bytes of a cache line.
     #[inline(always)]
-    pub(crate) fn prefetch(self, index: usize) {
+    pub fn prefetch(self, index: usize) {
         let first = self.start.wrapping_add(index.wrapping_mul(self.stride));
         line(first);
         line(first.wrapping_add(self.stride).wrapping_sub(1));

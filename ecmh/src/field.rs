@@ -1,0 +1,12 @@
+//! Finite fields: the traits and routines of `ecmh-field`, and the fields that the library ships.
+
+pub use ecmh_field::*;
+
+/// The fields of `specs/fields/`.
+#[macro_use]
+pub mod shipped {
+    #[cfg(feature = "all-families")]
+    ecmh_macros::fields!(crate, "*", "specs/fields");
+    #[cfg(not(feature = "all-families"))]
+    ecmh_macros::fields!(crate, "gf2_127", "specs/fields");
+}
