@@ -61,6 +61,7 @@
           shellHook = ''
             rustup -q toolchain install stable --no-self-update \
               --target aarch64-apple-darwin,aarch64-linux-android,x86_64-unknown-linux-gnu \
+              --target aarch64-unknown-none-softfloat,x86_64-unknown-none \
               --target thumbv7em-none-eabihf,wasm32-unknown-unknown
           '';
         };

@@ -8,7 +8,8 @@
 //! ```
 //!
 //! All arithmetic runs in variable time, so it is for public data. The crate is `no_std` with `alloc`. Its default
-//! feature `std` lets the variable `ECMH_BACKEND` choose the instruction set.
+//! feature `std` finds the CPU's instructions on every system that `std` knows, and lets the variable `ECMH_BACKEND`
+//! choose among them.
 //!
 //! # Compatibility
 //!
@@ -22,6 +23,7 @@ extern crate alloc;
 extern crate std;
 
 mod api;
+#[macro_use]
 pub mod backend;
 pub mod batch;
 pub mod binary;

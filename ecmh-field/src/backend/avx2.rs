@@ -4,10 +4,8 @@ use core::{arch::x86_64::*, mem::transmute};
 
 use super::{Isa, Kernel, LinearMap, Mask, Vector, pclmul, sliced::Sliced};
 
-cpufeatures::new!(features, "sse4.2", "avx2", "vpclmulqdq", "bmi1", "bmi2", "popcnt");
-
 pub(super) fn is_detected() -> bool {
-    features::get() && pclmul::is_detected()
+    has_features!("sse4.2", "avx2", "vpclmulqdq", "bmi1", "bmi2", "popcnt") && pclmul::is_detected()
 }
 
 #[target_feature(enable = "avx2,vpclmulqdq,bmi1,bmi2,popcnt")]

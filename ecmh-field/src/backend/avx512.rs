@@ -7,10 +7,8 @@ use core::{arch::x86_64::*, mem::transmute};
 
 use super::{Isa, Kernel, LinearMap, Mask, Vector, avx2};
 
-cpufeatures::new!(features, "avx512f", "avx512bw", "avx512dq", "avx512vl", "avx512vbmi", "gfni", "fma");
-
 pub(super) fn is_detected() -> bool {
-    features::get() && avx2::is_detected()
+    has_features!("avx512f", "avx512bw", "avx512dq", "avx512vl", "avx512vbmi", "gfni", "fma") && avx2::is_detected()
 }
 
 #[target_feature(enable = "avx512f,avx512bw,avx512dq,avx512vl,avx512vbmi,gfni,vpclmulqdq,bmi1,bmi2,popcnt")]

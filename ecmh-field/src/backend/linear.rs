@@ -7,7 +7,7 @@ use super::Vector;
 pub struct LinearMap {
     /// `blocks[j][i]` is the 8 × 8 block that takes byte `j` of the input to byte `i` of the output, as
     /// GF2P8AFFINEQB reads one: byte 7 − r of the word is the row of output bit r.
-    #[cfg(target_arch = "x86_64")]
+    #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
     pub(super) blocks: [[u64; 16]; 16],
     /// `nibbles[j][n]` is the image of n · 16^j.
     pub(super) nibbles: [[u128; 16]; 32],
@@ -17,7 +17,7 @@ impl LinearMap {
     /// The map that takes bit `i` to `columns[i]`, and any further bit to zero.
     pub const fn new(columns: &[u128]) -> Self {
         let mut map = Self {
-            #[cfg(target_arch = "x86_64")]
+            #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
             blocks: [[0; 16]; 16],
             nibbles: [[0; 16]; 32],
         };
@@ -30,7 +30,7 @@ impl LinearMap {
                 table[step + n] = table[n] ^ column;
                 n += 1;
             }
-            #[cfg(target_arch = "x86_64")]
+            #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
             {
                 let mut byte = 0;
                 while byte < 16 {

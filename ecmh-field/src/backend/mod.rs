@@ -4,6 +4,23 @@
 //! trait. A [`Kernel`] is a whole batch of work: [`Backend::run`] compiles it inside a function that enables the back
 //! end's CPU features. Everything that a kernel calls on vectors must therefore be `#[inline(always)]`, closures
 //! included; what is not stays correct, but pays a call for every instruction.
+//!
+//! A soft-float target forbids vector registers, and so gets the portable back end alone.
+
+/// Whether this CPU has all these features. Without `std`, fewer systems can say, and the others are taken to lack them.
+#[allow(unused_macros, reason = "most architectures have only the portable back end")]
+macro_rules! has_features {
+    ($($feature:tt),*) => {
+        cfg_select! {
+            all(feature = "std", target_arch = "x86_64") => { $(std::arch::is_x86_feature_detected!($feature))&&* }
+            all(feature = "std", target_arch = "aarch64") => { $(std::arch::is_aarch64_feature_detected!($feature))&&* }
+            _ => {{
+                cpufeatures::new!(features, $($feature),*);
+                features::get()
+            }}
+        }
+    };
+}
 
 /// An implementation of [`Vector`] as a table of one-line methods, each `#[inline(always)]`.
 macro_rules! inline_always {
@@ -19,7 +36,7 @@ macro_rules! inline_always {
 }
 
 /// The same, where each method is made of intrinsics.
-#[cfg(any(target_arch = "x86_64", all(target_arch = "aarch64", target_endian = "little")))]
+#[allow(unused_macros, reason = "most architectures have only the portable back end")]
 macro_rules! intrinsics {
     (impl Vector for $vector:ty {
         $(const $constant:ident: $type:ty = $value:expr;)*
@@ -46,15 +63,15 @@ mod prefetch;
 mod twice;
 mod vector;
 
-#[cfg(target_arch = "x86_64")]
+#[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
 mod avx2;
-#[cfg(target_arch = "x86_64")]
+#[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
 mod avx512;
-#[cfg(target_arch = "x86_64")]
+#[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
 mod pclmul;
-#[cfg(all(target_arch = "aarch64", target_endian = "little"))]
+#[cfg(all(target_arch = "aarch64", target_feature = "neon", target_endian = "little"))]
 mod pmull;
-#[cfg(target_arch = "x86_64")]
+#[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
 mod sliced;
 
 use alloc::{format, string::String, vec::Vec};
@@ -98,13 +115,13 @@ impl Isa {
 
     fn is_detected(self) -> bool {
         match self {
-            #[cfg(target_arch = "x86_64")]
+            #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
             Self::Pclmul => pclmul::is_detected(),
-            #[cfg(target_arch = "x86_64")]
+            #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
             Self::Avx2 => avx2::is_detected(),
-            #[cfg(target_arch = "x86_64")]
+            #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
             Self::Avx512 => avx512::is_detected(),
-            #[cfg(all(target_arch = "aarch64", target_endian = "little"))]
+            #[cfg(all(target_arch = "aarch64", target_feature = "neon", target_endian = "little"))]
             Self::Pmull => pmull::is_detected(),
             other => other == Self::Portable,
         }
@@ -189,10 +206,10 @@ impl Backend {
     pub fn run<K: Kernel>(self, kernel: K) -> K::Output {
         match self.0 {
             // SAFETY: a `Backend` holds only an instruction set that was detected.
-            #[cfg(target_arch = "x86_64")]
+            #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
             Isa::Avx512 => unsafe { avx512::run(kernel) },
             // SAFETY: as above.
-            #[cfg(target_arch = "x86_64")]
+            #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
             Isa::Avx2 => unsafe { avx2::run(kernel) },
             _ => self.run_one_lane(kernel),
         }
@@ -205,10 +222,10 @@ impl Backend {
     pub fn run_one_lane<K: Kernel>(self, kernel: K) -> K::Output {
         match self.0 {
             // SAFETY: the instruction set was detected, and the detection of the wider two includes `pclmul`'s.
-            #[cfg(target_arch = "x86_64")]
+            #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
             Isa::Pclmul | Isa::Avx2 | Isa::Avx512 => unsafe { pclmul::run(kernel) },
             // SAFETY: the instruction set was detected.
-            #[cfg(all(target_arch = "aarch64", target_endian = "little"))]
+            #[cfg(all(target_arch = "aarch64", target_feature = "neon", target_endian = "little"))]
             Isa::Pmull => unsafe { pmull::run(kernel) },
             _ => portable::run(kernel),
         }

@@ -4,10 +4,8 @@ use core::{arch::x86_64::*, mem::transmute};
 
 use super::{Isa, Kernel, LinearMap, Mask, Vector};
 
-cpufeatures::new!(features, "pclmulqdq", "ssse3", "sse4.1");
-
 pub(super) fn is_detected() -> bool {
-    features::get()
+    has_features!("pclmulqdq", "ssse3", "sse4.1")
 }
 
 #[target_feature(enable = "pclmulqdq,sse4.1")]

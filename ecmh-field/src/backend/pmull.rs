@@ -4,11 +4,9 @@ use core::{arch::aarch64::*, mem::transmute};
 
 use super::{Isa, Kernel, LinearMap, Mask, Vector};
 
-// Rust's `aes` feature stands for both FEAT_AES and FEAT_PMULL, and `cpufeatures` tests for both.
-cpufeatures::new!(features, "aes");
-
 pub(super) fn is_detected() -> bool {
-    features::get()
+    // Rust's `aes` feature stands for both FEAT_AES and FEAT_PMULL, and detection tests for both.
+    has_features!("aes")
 }
 
 #[target_feature(enable = "neon,aes")]

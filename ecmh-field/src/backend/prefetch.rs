@@ -43,7 +43,7 @@ impl Strided {
 #[allow(unsafe_code, unused_variables)]
 fn line(address: *const u8) {
     // SAFETY: every x86-64 CPU has SSE, and a prefetch neither faults nor changes memory, whatever its address.
-    #[cfg(target_arch = "x86_64")]
+    #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
     unsafe {
         core::arch::x86_64::_mm_prefetch::<{ core::arch::x86_64::_MM_HINT_T0 }>(address.cast());
     }

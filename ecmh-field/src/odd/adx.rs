@@ -13,8 +13,6 @@ use core::{
 use super::rows::Rows;
 use crate::backend::Backend;
 
-cpufeatures::new!(features, "bmi2", "adx");
-
 /// Evidence that this CPU has both extensions.
 #[derive(Clone, Copy)]
 pub struct Adx(());
@@ -28,7 +26,7 @@ impl Adx {
 
         #[cold]
         fn fill() -> bool {
-            let is_detected = features::get() && Backend::cached() != Backend::PORTABLE;
+            let is_detected = has_features!("bmi2", "adx") && Backend::cached() != Backend::PORTABLE;
             CACHE.store(is_detected.into(), Relaxed);
             is_detected
         }

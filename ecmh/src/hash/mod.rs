@@ -1,6 +1,6 @@
 //! Hashing symbols under a namespace's salt.
 
-#[cfg(target_arch = "x86_64")]
+#[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
 mod avx512;
 mod projection;
 mod sha256;

@@ -15,7 +15,7 @@ const INITIAL: [u32; 8] =
 
 /// Messages are hashed this many at a time, in turn or in the lanes of vectors.
 const IN_TURN: usize = 16;
-#[cfg(any(target_arch = "x86_64", test))]
+#[cfg(any(all(target_arch = "x86_64", target_feature = "sse2"), test))]
 const LANES: usize = 32;
 
 /// Some bytes, and one more that says what they are.
@@ -36,7 +36,7 @@ impl Message<'_> {
 #[derive(Clone, Copy)]
 pub(crate) struct Salted {
     state: [u32; 8],
-    #[cfg_attr(not(target_arch = "x86_64"), expect(dead_code))]
+    #[cfg_attr(not(all(target_arch = "x86_64", target_feature = "sse2")), expect(dead_code))]
     backend: Backend,
 }
 
@@ -60,7 +60,7 @@ impl Salted {
     /// Appends the hash of each message.
     pub(crate) fn hash_all<'a>(&self, messages: impl Iterator<Item = Message<'a>>, hashes: &mut Vec<ItemHash>) {
         hashes.reserve(messages.size_hint().0);
-        #[cfg(target_arch = "x86_64")]
+        #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
         if self.backend.isa() == crate::backend::Isa::Avx512 {
             return self.hash_in_lanes(messages.fuse(), hashes);
         }
@@ -83,7 +83,7 @@ impl Salted {
         }
     }
 
-    #[cfg(target_arch = "x86_64")]
+    #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
     fn hash_in_lanes<'a>(&self, mut messages: impl Iterator<Item = Message<'a>>, hashes: &mut Vec<ItemHash>) {
         loop {
             let (mut group, mut len) = ([Message::default(); LANES], 0);

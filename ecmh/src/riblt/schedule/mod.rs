@@ -17,7 +17,7 @@
 //! and the default generator has one for each of x86's wider vector units too.
 
 mod generator;
-#[cfg(target_arch = "x86_64")]
+#[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
 mod x86;
 
 use alloc::vec::Vec;
@@ -60,7 +60,7 @@ pub(crate) struct Schedule {
     generator: Generator,
     /// The hash of an item's hash that gives the seed, unless the group leaves enough of the first one unread.
     reseed: Option<Salted>,
-    #[cfg_attr(not(target_arch = "x86_64"), expect(dead_code))]
+    #[cfg_attr(not(all(target_arch = "x86_64", target_feature = "sse2")), expect(dead_code))]
     backend: Backend,
 }
 
@@ -96,7 +96,7 @@ impl Walker {
         }
         self.pairs.clear();
         if layout.start < layout.end {
-            #[cfg(target_arch = "x86_64")]
+            #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
             if schedule.generator == Generator::Xoroshiro128
                 && x86::walk(schedule.backend, seeds, layout, &mut self.pairs)
             {
