@@ -62,6 +62,10 @@ fn a_faulty_field_is_refused_with_its_line_and_cause() {
         ("modulus = \"z^127 z^63 + 1\"", 1, "expected `+`"),
         ("modulus = \"z^127 + z^63 +\"", 1, "at the end"),
         ("modulus = \"2**127 - 1\"", 1, "expected a number"),
+        ("modulus = \"z127 + z + 1\"", 1, "not a single letter"),
+        ("modulus = \"z^n + z + 1\"", 1, "an exponent is a number"),
+        ("modulus = \"(2^127 + 1)/3\"", 1, "`/` has no meaning"),
+        ("modulus = \"(2^127 - 1\"", 1, "expected `)`"),
         ("modulus = \"2^128 + 1\"", 1, "composite"),
         // A strong pseudoprime to every prime base up to 41.
         ("modulus = \"3317044064679887385961981\"", 1, "composite"),
@@ -86,6 +90,7 @@ fn a_faulty_field_is_refused_with_its_line_and_cause() {
         ("base = \"gf2_61\"\nmodulus = \"u^2 + u + z\"", 2, "trace 0"),
         ("base = \"gf2_61\"\nmodulus = \"u^2 + 1\"", 2, "u^2 + u + c"),
     ];
+    assert!(parse(&format!("modulus = \"7{}\"", "+0".repeat(30_000))).is_ok());
     for (text, line, cause) in cases {
         let message = parse(text).map(|field| field.kind).unwrap_err().to_string();
         assert!(message.contains(&format!("new.toml:{line}: ")) && message.contains(cause), "{message}");
@@ -175,6 +180,7 @@ fn a_faulty_description_is_refused_with_its_line_and_cause() {
         ("[negate]\nresult = \"X/Z, S, Z\"", 3, "an expression has"),
         ("[negate]\nresult = \"X^3, S, Z\"", 3, "an expression has"),
         ("[negate]\nresult = \"X^21, S, Z\"", 3, "an expression has"),
+        ("[negate]\nsteps = \"X² = S\"\nresult = \"X, S, Z\"", 3, "a step reads"),
         ("[negation]\nresult = \"X, S, Z\"", 2, "unknown key"),
     ];
     let family = "model = \"binary\"\nfield = \"gf2_127\"\nrepresentations = [\"new\"]";

@@ -103,7 +103,7 @@ mod pairings {
             (hard, ["multiple = \"3", "multiple = \"0"], "send every pairing to 1"),
             (hard, ["A^x *", "A^(x/7) *"], "bls12.toml:7: 7 does not divide"),
             (hard, ["A^x *", "A^x +"], "bls12.toml:7: powers of `m` can be"),
-            (hard, ["A^x *", "D^x *"], "bls12.toml:7: expected a number or a name"),
+            (hard, ["A^x *", "D^x *"], "bls12.toml:7: `D` has no value"),
             (hard, ["A^x *", "A^x^x *"], "bls12.toml:7: expected `+`"),
             (hard, ["A^x *", "A^(x^x) *"], "bls12.toml:7: an integer has at most"),
             (hard, ["B = ", "A = "], "bls12.toml:7: `A` already has a value"),

@@ -2,16 +2,18 @@
 
 use std::collections::HashMap;
 
-use syn::{BinOp, Expr, Lit, UnOp};
-
 use super::{
     Argument, Formula, Id, Node,
     graph::{Domain, Graph},
 };
-use crate::{Error, spec::Text};
+use crate::{
+    Error,
+    spec::{Expression, Text},
+};
 
 /// Argument 0 of every formula is the array of hoisted constants.
 const CONSTANTS: usize = 0;
+const SYNTAX: &str = "an expression has names, small integers, parentheses, +, -, * and ^2";
 
 /// Compiles the formulas of one description, which share their hoisted constants.
 pub(crate) struct Compiler {
@@ -54,9 +56,9 @@ impl Compiler {
     /// Runs lines of the form `NAME = EXPRESSION`.
     pub fn steps(&mut self, scope: &mut Scope, steps: &Text) -> Result<(), Error> {
         for line in steps.lines() {
-            let (name, expression) = split_step(&line)?;
-            let value = parse(expression).and_then(|expression| self.evaluate(scope, &expression));
-            if scope.names.insert(name.into(), value.map_err(|cause| line.place.error(cause))?).is_some() {
+            let (name, expression) = line.step()?;
+            let value = self.read(scope, expression);
+            if scope.names.insert(name.clone(), value.map_err(|cause| line.place.error(cause))?).is_some() {
                 return Err(line.place.error(format!("`{name}` already has a value; choose another name")));
             }
         }
@@ -65,7 +67,7 @@ impl Compiler {
 
     /// The values of a comma-separated list of expressions.
     pub fn list(&mut self, scope: &Scope, text: &Text) -> Result<Vec<Id>, Error> {
-        let evaluate = |expression| self.evaluate(scope, &parse(expression)?);
+        let evaluate = |expression| self.read(scope, expression);
         text.value.split(',').map(evaluate).collect::<Result<_, _>>().map_err(|cause| text.place.error(cause))
     }
 
@@ -100,36 +102,40 @@ impl Compiler {
         self.graph.extract(&[self.parameters], &self.hoisted, |_| None)
     }
 
-    fn evaluate(&mut self, scope: &Scope, expression: &Expr) -> Result<Id, String> {
-        let node = match expression {
-            Expr::Paren(inner) => return self.evaluate(scope, &inner.expr),
-            Expr::Path(path) => {
-                let name = path.path.get_ident().map(ToString::to_string).unwrap_or_default();
-                return scope.names.get(&name).copied().ok_or_else(|| {
-                    let mut known = Vec::from_iter(scope.names.keys().map(String::as_str));
-                    known.sort();
-                    format!("`{name}` has no value here; the names are {}", known.join(", "))
-                });
+    fn read(&mut self, scope: &Scope, text: &str) -> Result<Id, String> {
+        self.evaluate(scope, &Expression::parse(text).map_err(|cause| format!("{cause}; {SYNTAX}"))?)
+    }
+
+    fn evaluate(&mut self, scope: &Scope, expression: &Expression) -> Result<Id, String> {
+        match expression {
+            Expression::Number(n) => {
+                let n = u16::try_from(n).map_err(|_| "an integer in a formula is at most 65535")?;
+                Ok(self.graph.push(Node::Integer(n.into())))
             }
-            Expr::Lit(syn::ExprLit { lit: Lit::Int(n), .. }) => {
-                Node::Integer(n.base10_parse::<u16>().map_err(|_| "an integer in a formula is at most 65535")?.into())
+            Expression::Name(name) => scope.names.get(name).copied().ok_or_else(|| {
+                let mut known = Vec::from_iter(scope.names.keys().map(String::as_str));
+                known.sort();
+                format!("`{name}` has no value here; the names are {}", known.join(", "))
+            }),
+            Expression::Negation(x) => self.evaluate(scope, x).map(|x| self.graph.push(Node::Neg(x))),
+            Expression::Power(x, exponent) if **exponent == Expression::Number(2.into()) => {
+                self.evaluate(scope, x).map(|x| self.multiply(x, x))
             }
-            Expr::MethodCall(call) if call.method == "square" && call.args.is_empty() => {
-                let x = self.evaluate(scope, &call.receiver)?;
-                return Ok(self.multiply(x, x));
-            }
-            Expr::Unary(syn::ExprUnary { op: UnOp::Neg(_), expr, .. }) => Node::Neg(self.evaluate(scope, expr)?),
-            Expr::Binary(binary) if matches!(binary.op, BinOp::Add(_) | BinOp::Sub(_) | BinOp::Mul(_)) => {
-                let (x, y) = (self.evaluate(scope, &binary.left)?, self.evaluate(scope, &binary.right)?);
-                match binary.op {
-                    BinOp::Add(_) => Node::Add(x, y),
-                    BinOp::Sub(_) => Node::Sub(x, y),
-                    _ => return Ok(self.multiply(x, y)),
+            Expression::Power(..) => Err(SYNTAX.into()),
+            Expression::Series(first, rest) => {
+                let mut x = self.evaluate(scope, first)?;
+                for (operator, operand) in rest {
+                    let y = self.evaluate(scope, operand)?;
+                    x = match operator {
+                        '+' => self.graph.push(Node::Add(x, y)),
+                        '-' => self.graph.push(Node::Sub(x, y)),
+                        '*' => self.multiply(x, y),
+                        _ => return Err(SYNTAX.into()),
+                    };
                 }
+                Ok(x)
             }
-            _ => return Err(SYNTAX.into()),
-        };
-        Ok(self.graph.push(node))
+        }
     }
 
     /// A product, in which a power of a becomes that many of the cheap products by a.
@@ -149,22 +155,4 @@ impl Compiler {
             _ => None,
         }
     }
-}
-
-/// The two sides of a line `NAME = EXPRESSION`.
-pub(crate) fn split_step(line: &Text) -> Result<(&str, &str), Error> {
-    let step = line.value.split_once('=').map(|(name, expression)| (name.trim(), expression));
-    step.filter(|(name, _)| syn::parse_str::<syn::Ident>(name).is_ok())
-        .ok_or_else(|| line.place.error("a step reads NAME = EXPRESSION, one to a line"))
-}
-
-const SYNTAX: &str = "an expression has names, small integers, parentheses, +, -, * and ^2";
-const MAX_EXPRESSION_BYTES: usize = 200;
-
-/// In Rust `^` binds more loosely than `+`, so a square is respelt as a method call, which binds tightly.
-fn parse(text: &str) -> Result<Expr, String> {
-    if text.len() > MAX_EXPRESSION_BYTES {
-        return Err(format!("an expression has at most {MAX_EXPRESSION_BYTES} characters; split it into steps"));
-    }
-    syn::parse_str(&text.replace("^2", " .square()")).map_err(|error| format!("{error}: {SYNTAX}"))
 }

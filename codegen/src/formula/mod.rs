@@ -1,14 +1,12 @@
 //! Formulas: straight-line programs over an unnamed field.
 //!
-//! A description's expressions are parsed by `syn` and evaluated into a graph in which equal subexpressions are one
-//! node. Whatever depends on the curve's constants alone is hoisted out, to be computed once for each curve.
+//! A description's expressions are evaluated into a graph in which equal subexpressions are one node. Whatever
+//! depends on the curve's constants alone is hoisted out, to be computed once for each curve.
 
 mod compile;
 mod cost;
 mod graph;
 
-#[cfg(feature = "pairings")]
-pub(crate) use compile::split_step;
 pub(crate) use compile::{Compiler, Scope};
 pub(crate) use cost::Cost;
 pub(crate) use graph::Domain;

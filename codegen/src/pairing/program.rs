@@ -1,12 +1,5 @@
 //! The language of parameters and hard parts: steps `NAME = EXPRESSION` on integers and on powers of one element.
 //!
-//! ```text
-//! sum     = ["-"] product {("+" | "-") product}
-//! product = power {("*" | "/") power}
-//! power   = atom ["^" atom]
-//! atom    = number | name | "(" sum ")"
-//! ```
-//!
 //! Integers are computed at once, and must divide exactly. The element `m` lies in the cyclotomic subgroup, where an
 //! inverse is a conjugate. What is done to it is recorded, with the exponent that each step reaches.
 
@@ -16,10 +9,13 @@ use num_bigint::{BigInt, BigUint};
 use num_integer::Integer;
 use num_traits::{Signed, Zero};
 
-use crate::{Error, formula::split_step, prime::chain::Chain, spec::Text};
+use crate::{
+    Error,
+    prime::chain::Chain,
+    spec::{Expression, Text},
+};
 
 const MAX_BITS: u64 = 4096;
-const MAX_EXPRESSION_BYTES: usize = 200;
 
 /// An operation in the cyclotomic subgroup, on the results of earlier ones.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -61,9 +57,9 @@ impl Program {
 
     pub fn run(&mut self, steps: &Text) -> Result<(), Error> {
         for line in steps.lines() {
-            let (name, expression) = split_step(&line)?;
-            let value = self.evaluate(expression).map_err(|cause| line.place.error(cause))?;
-            if self.names.insert(name.into(), value).is_some() {
+            let (name, expression) = line.step()?;
+            let value = self.read(expression).map_err(|cause| line.place.error(cause))?;
+            if self.names.insert(name.clone(), value).is_some() {
                 return Err(line.place.error(format!("`{name}` already has a value; choose another name")));
             }
         }
@@ -71,7 +67,7 @@ impl Program {
     }
 
     pub fn integer(&mut self, text: &Text) -> Result<BigInt, Error> {
-        match self.evaluate(&text.value).map_err(|cause| text.place.error(cause))? {
+        match self.read(&text.value).map_err(|cause| text.place.error(cause))? {
             Value::Integer(n) => Ok(n),
             Value::Element(_) => Err(text.place.error("this must be an integer, and not a power of `m`")),
         }
@@ -79,68 +75,33 @@ impl Program {
 
     /// The step that computes an expression.
     pub fn element(&mut self, text: &Text) -> Result<usize, Error> {
-        match self.evaluate(&text.value).map_err(|cause| text.place.error(cause))? {
+        match self.read(&text.value).map_err(|cause| text.place.error(cause))? {
             Value::Element(id) => Ok(id),
             Value::Integer(_) => Err(text.place.error("this must be a power of `m`, and not an integer")),
         }
     }
 
-    fn evaluate(&mut self, mut text: &str) -> Result<Value, String> {
-        if text.len() > MAX_EXPRESSION_BYTES {
-            return Err(format!("an expression has at most {MAX_EXPRESSION_BYTES} characters; split it into steps"));
-        }
-        let value = self.sum(&mut text)?;
-        if text.trim().is_empty() {
-            Ok(value)
-        } else {
-            Err(format!("expected `+`, `-`, `*` or `/` at {:?}", text.trim()))
+    fn read(&mut self, text: &str) -> Result<Value, String> {
+        self.evaluate(&Expression::parse(text)?)
+    }
+
+    fn evaluate(&mut self, expression: &Expression) -> Result<Value, String> {
+        match expression {
+            Expression::Number(n) => Ok(Value::Integer(n.clone())),
+            Expression::Name(name) => self.names.get(name).cloned().ok_or_else(|| {
+                let known = Vec::from_iter(self.names.keys().map(String::as_str));
+                format!("`{name}` has no value here; the names are {}", known.join(", "))
+            }),
+            Expression::Negation(x) => self.apply(Value::Integer(BigInt::ZERO), '-', x),
+            Expression::Power(base, exponent) => self.evaluate(base).and_then(|base| self.apply(base, '^', exponent)),
+            Expression::Series(first, rest) => {
+                rest.iter().try_fold(self.evaluate(first)?, |a, (operator, b)| self.apply(a, *operator, b))
+            }
         }
     }
 
-    fn sum(&mut self, text: &mut &str) -> Result<Value, String> {
-        let mut sum =
-            if text.trim_start().starts_with('-') { Value::Integer(BigInt::ZERO) } else { self.product(text)? };
-        while let Some(operator) = eat(text, "+-") {
-            let term = self.product(text)?;
-            sum = self.apply(sum, operator, term)?;
-        }
-        Ok(sum)
-    }
-
-    fn product(&mut self, text: &mut &str) -> Result<Value, String> {
-        let mut product = self.power(text)?;
-        while let Some(operator) = eat(text, "*/") {
-            let factor = self.power(text)?;
-            product = self.apply(product, operator, factor)?;
-        }
-        Ok(product)
-    }
-
-    fn power(&mut self, text: &mut &str) -> Result<Value, String> {
-        let base = self.atom(text)?;
-        let Some(operator) = eat(text, "^") else { return Ok(base) };
-        let exponent = self.atom(text)?;
-        self.apply(base, operator, exponent)
-    }
-
-    fn atom(&mut self, text: &mut &str) -> Result<Value, String> {
-        if eat(text, "(").is_some() {
-            let sum = self.sum(text)?;
-            return eat(text, ")").map(|_| sum).ok_or_else(|| format!("expected `)` at {:?}", text.trim()));
-        }
-        let rest = text.trim_start();
-        let word;
-        (word, *text) = rest.split_at(rest.find(|c: char| !c.is_alphanumeric() && c != '_').unwrap_or(rest.len()));
-        let (digits, radix) = word.strip_prefix("0x").map_or((word, 10), |digits| (digits, 16));
-        let number = BigInt::parse_bytes(digits.as_bytes(), radix).map(Value::Integer);
-        number.or_else(|| self.names.get(word).cloned()).ok_or_else(|| {
-            let names = Vec::from_iter(self.names.keys().map(String::as_str)).join(", ");
-            format!("expected a number or a name at {rest:?}; the names are {names}")
-        })
-    }
-
-    fn apply(&mut self, a: Value, operator: char, b: Value) -> Result<Value, String> {
-        let id = match (a, operator, b) {
+    fn apply(&mut self, a: Value, operator: char, b: &Expression) -> Result<Value, String> {
+        let id = match (a, operator, self.evaluate(b)?) {
             (Value::Integer(a), _, Value::Integer(b)) => return arithmetic(a, operator, b).map(Value::Integer),
             (Value::Element(a), '*', Value::Element(b)) => self.push(Step::Mul(a, b)),
             (Value::Element(a), '/', Value::Element(b)) => {
@@ -187,13 +148,6 @@ impl Program {
             self.steps.len() - 1
         })
     }
-}
-
-/// Takes the next character, if it is one of these.
-fn eat(text: &mut &str, symbols: &str) -> Option<char> {
-    let symbol = text.trim_start().chars().next().filter(|&c| symbols.contains(c))?;
-    *text = &text.trim_start()[1..];
-    Some(symbol)
 }
 
 fn arithmetic(a: BigInt, operator: char, b: BigInt) -> Result<BigInt, String> {

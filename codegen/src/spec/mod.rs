@@ -1,12 +1,14 @@
 //! Reading and validating spec files.
 
 mod document;
+mod expression;
 mod field;
 pub(crate) mod polynomial;
 mod primality;
 pub(crate) mod ring;
 
 pub(crate) use document::{Document, Table, Text};
+pub(crate) use expression::Expression;
 #[cfg(feature = "curves")]
 pub(crate) use field::element;
 pub use field::{Field, Kind, Odd, Reduction};
