@@ -6,7 +6,7 @@ use quote::{format_ident, quote};
 use crate::{
     Error, binary,
     formula::Formula,
-    prime::Tower,
+    odd::Tower,
     spec::{Field, Kind},
     tokens::{doc, type_name},
 };

@@ -30,7 +30,7 @@
 //! pin this one by its exact version.
 
 // 1. `spec` reads a file and shows that its field exists.
-// 2. `binary` or `prime` derives every constant, and builds straight-line programs whose values carry bounds.
+// 2. `binary` or `odd` derives every constant, and builds straight-line programs whose values carry bounds.
 // 3. The same programs are interpreted by the checks and printed as Rust.
 
 #![forbid(unsafe_code)]
@@ -54,10 +54,10 @@ mod field;
 pub mod folder;
 #[doc(hidden)]
 pub mod formula;
+mod odd;
 #[cfg(feature = "pairings")]
 #[doc(hidden)]
 pub mod pairing;
-mod prime;
 #[doc(hidden)]
 pub mod spec;
 mod tokens;

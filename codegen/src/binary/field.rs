@@ -9,7 +9,7 @@ use super::polynomial;
 /// An element is a `u128`, bit i standing for z^i. In an extension whose base fits a word, the high word is the
 /// coefficient of u.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Field {
+pub struct Binary {
     /// The degree of f.
     pub(super) m: u32,
     /// f less its leading term.
@@ -23,7 +23,7 @@ pub(super) fn bits(x: u128) -> impl Iterator<Item = u32> + Clone {
     (0..128).filter(move |i| x >> i & 1 == 1)
 }
 
-impl Field {
+impl Binary {
     /// The field whose modulus has these exponents, ascending.
     pub(crate) fn new(exponents: &[u32]) -> Result<Self, String> {
         let (&m, lower) = exponents.split_last().ok_or("the modulus is zero")?;
@@ -176,7 +176,7 @@ impl Field {
     }
 }
 
-impl std::fmt::Display for Field {
+impl std::fmt::Display for Binary {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         write!(f, "GF(2^{}), modulo {}", self.degree(), Self::show(bits(self.tail).chain([self.m])))?;
         self.extension.map_or(Ok(()), |c| write!(f, " and u^2 + u + {}", Self::show(bits(c))))

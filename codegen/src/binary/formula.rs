@@ -6,7 +6,7 @@
 use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
 
-use super::{Field, Multiplier, Plan, ir::Program};
+use super::{Binary, Multiplier, Plan, ir::Program};
 use crate::{
     formula::{Formula, Id, Node},
     tokens::number,
@@ -46,7 +46,7 @@ fn schedule(formula: &Formula) -> (Vec<bool>, Vec<Forms>) {
 }
 
 /// The carry-less multiplication instructions of a formula. Only `pmull` squares with them, and `portable` has none.
-pub(crate) fn clmuls(field: &Field, formula: &Formula, backend: &str) -> usize {
+pub(crate) fn clmuls(field: &Binary, formula: &Formula, backend: &str) -> usize {
     let plan = Plan::new(field);
     let uses_it = |m: &&Multiplier| m.instruction_sets.iter().any(|set| set.eq_ignore_ascii_case(backend));
     let Some(multiplier) = plan.multipliers.iter().find(uses_it).filter(|_| backend != "portable") else { return 0 };

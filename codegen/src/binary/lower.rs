@@ -11,7 +11,7 @@
 use num_bigint::BigUint;
 
 use super::{
-    Field,
+    Binary,
     field::bits,
     ir::{Builder, Merge, Program, Unary, Value, Words},
     polynomial,
@@ -38,7 +38,7 @@ pub enum Reduction {
 }
 
 /// x, y ↦ the unreduced product, as its low, middle and high parts.
-pub(super) fn mul_wide(field: &Field, product: Product) -> Program {
+pub(super) fn mul_wide(field: &Binary, product: Product) -> Program {
     let loose = field.loose_bits();
     Builder::program([("x", loose), ("y", loose)], |b, [x, y]| multiply(b, product, x, y))
 }
@@ -62,7 +62,7 @@ fn multiply(b: &mut Builder, product: Product, x: Value, y: Value) -> [Value; 3]
 }
 
 /// A sum of results of [`mul_wide`] ↦ an element.
-pub(super) fn reduce_wide(field: &Field, product: Product, reduction: Reduction) -> Program {
+pub(super) fn reduce_wide(field: &Binary, product: Product, reduction: Reduction) -> Program {
     let bounds = mul_wide(field, product).bounds();
     Builder::program([("low", bounds[0]), ("middle", bounds[1]), ("high", bounds[2])], |b, [low, middle, high]| {
         let cross = if product == Product::Karatsuba { b.xor([middle, low, high]) } else { middle };
@@ -72,7 +72,7 @@ pub(super) fn reduce_wide(field: &Field, product: Product, reduction: Reduction)
 }
 
 /// x ↦ x².
-pub(super) fn square(field: &Field, reduction: Reduction) -> Program {
+pub(super) fn square(field: &Binary, reduction: Reduction) -> Program {
     linear(field, |b, x| {
         let (low, high) = (b.unary(Unary::SpreadLow, x), b.unary(Unary::SpreadHigh, x));
         let parts = [b.name("low", low), b.constant(0), b.name("high", high)];
@@ -81,7 +81,7 @@ pub(super) fn square(field: &Field, reduction: Reduction) -> Program {
 }
 
 /// x ↦ a·x.
-pub(super) fn times_a(field: &Field) -> Program {
+pub(super) fn times_a(field: &Binary) -> Program {
     linear(field, |b, x| match (field.a(), field.extension) {
         (1, _) => x,
         // (x₀ + x₁u)·u = x₁ + (x₀ + x₁)·u
@@ -98,7 +98,7 @@ pub(super) fn times_a(field: &Field) -> Program {
 }
 
 /// x ↦ x/z. An odd x is first made even by adding f.
-pub(super) fn over_z(field: &Field) -> Program {
+pub(super) fn over_z(field: &Binary) -> Program {
     linear(field, |b, x| {
         let odd = b.unary(Unary::And(field.in_each(1)), x);
         let mut sum = Shifted::new(field);
@@ -109,7 +109,7 @@ pub(super) fn over_z(field: &Field) -> Program {
 }
 
 /// x ↦ x mod f, by Barrett's method again: the quotient is ⌊x·⌊z^W / f⌋ / z^W⌋.
-pub(super) fn canonical(field: &Field) -> Program {
+pub(super) fn canonical(field: &Binary) -> Program {
     linear(field, |b, x| {
         let reciprocal = polynomial::div_rem(BigUint::from(1u32) << field.width(), &field.modulus()).0;
         let mut quotient = Shifted::new(field);
@@ -126,7 +126,7 @@ pub(super) fn canonical(field: &Field) -> Program {
 }
 
 /// x ↦ Tr(x), as 0 or 1: a few bits are moved to bit 0, and many are summed by halving.
-pub(super) fn trace(field: &Field) -> Program {
+pub(super) fn trace(field: &Binary) -> Program {
     linear(field, |b, x| {
         let mask = field.trace_bits();
         let parity = if mask.count_ones() <= 7 {
@@ -144,24 +144,24 @@ pub(super) fn trace(field: &Field) -> Program {
     })
 }
 
-fn linear(field: &Field, body: impl FnOnce(&mut Builder, Value) -> Value) -> Program {
+fn linear(field: &Binary, body: impl FnOnce(&mut Builder, Value) -> Value) -> Program {
     Builder::program([("x", field.loose_bits())], |b, [x]| [body(b, x)])
 }
 
 /// Whether [`Reduction::Folds`] applies.
-pub(super) fn can_fold(field: &Field) -> bool {
+pub(super) fn can_fold(field: &Binary) -> bool {
     barrett_constants(field).0 <= LOW
 }
 
 /// r and μ.
-fn barrett_constants(field: &Field) -> (u128, u128) {
+fn barrett_constants(field: &Binary) -> (u128, u128) {
     let (width, shift) = (field.width(), field.width() - field.m);
     let reciprocal = polynomial::div_rem(BigUint::from(1u32) << (2 * width), &(field.modulus() << shift)).0;
     (field.tail << shift, polynomial::exponents(&reciprocal).filter(|&k| k < width).map(|k| 1 << k).sum())
 }
 
 /// Reduces low + t·cross + t²·high, where t is z^64, or u in an extension.
-fn reduce(b: &mut Builder, field: &Field, reduction: Reduction, [low, cross, high]: [Value; 3]) -> Value {
+fn reduce(b: &mut Builder, field: &Binary, reduction: Reduction, [low, cross, high]: [Value; 3]) -> Value {
     let zero = b.constant(0);
     match field.extension {
         None if field.width() == 128 => reduce_lane(b, field, reduction, [low, cross, high]),
@@ -180,7 +180,7 @@ fn reduce(b: &mut Builder, field: &Field, reduction: Reduction, [low, cross, hig
 }
 
 /// Reduces a four-word product. Its halves are L = low + up(cross) and H = high + down(cross).
-fn reduce_lane(b: &mut Builder, field: &Field, reduction: Reduction, [low, cross, high]: [Value; 3]) -> Value {
+fn reduce_lane(b: &mut Builder, field: &Binary, reduction: Reduction, [low, cross, high]: [Value; 3]) -> Value {
     let (r, mu) = barrett_constants(field);
     if reduction == Reduction::Folds {
         let r = b.constant(r | r << 64);
@@ -210,7 +210,7 @@ fn reduce_lane(b: &mut Builder, field: &Field, reduction: Reduction, [low, cross
 }
 
 /// Reduces two two-word products into the two words of a lane.
-fn reduce_words(b: &mut Builder, field: &Field, reduction: Reduction, products: [Value; 2]) -> Value {
+fn reduce_words(b: &mut Builder, field: &Binary, reduction: Reduction, products: [Value; 2]) -> Value {
     let (r, mu) = barrett_constants(field);
     if reduction == Reduction::Folds {
         let [first, second] = products.map(|product| {
@@ -244,7 +244,7 @@ struct Shifted {
 }
 
 impl Shifted {
-    fn new(field: &Field) -> Self {
+    fn new(field: &Binary) -> Self {
         Self { across_words: field.width() == 128, parts: Default::default() }
     }
 

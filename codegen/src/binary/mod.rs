@@ -12,7 +12,7 @@ mod prove;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use field::Field;
+pub(crate) use field::Binary;
 pub(crate) use formula::{clmuls, print_formula};
 pub(crate) use pair::Pair;
 use plan::Multiplier;

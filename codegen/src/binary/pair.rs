@@ -3,7 +3,7 @@
 use proc_macro2::TokenStream;
 use quote::{format_ident, quote};
 
-use super::{Field, Plan, print_formula};
+use super::{Binary, Plan, print_formula};
 use crate::{
     Error, Place, Target,
     formula::{Argument, Compiler, Domain, Formula, Node},
@@ -20,7 +20,7 @@ const FORMULAS: [(&str, &str); 3] = [
 
 /// The plan of the base, and the formulas over it.
 pub(crate) struct Pair {
-    field: Field,
+    field: Binary,
     c: u128,
     pub base: Plan,
     formulas: Vec<Formula>,
@@ -28,7 +28,7 @@ pub(crate) struct Pair {
 
 impl Pair {
     /// The pair that a field is, unless it fits a lane.
-    pub fn new(field: &Field, place: &Place) -> Result<Option<Self>, Error> {
+    pub fn new(field: &Binary, place: &Place) -> Result<Option<Self>, Error> {
         let Some(c) = field.extension.filter(|_| field.width() == 128) else { return Ok(None) };
         let argument =
             |name: &str| Argument { name: name.into(), elements: vec![format!("{name}0"), format!("{name}1")] };

@@ -1,7 +1,7 @@
 //! Everything that is emitted for a binary field, chosen by cost for each instruction set.
 
 use super::{
-    Field,
+    Binary,
     field::bits,
     ir::Program,
     lower::{self, Product, Reduction},
@@ -57,7 +57,7 @@ pub struct Step {
 #[derive(Clone, Debug)]
 pub struct Plan {
     /// The field.
-    pub field: Field,
+    pub field: Binary,
     /// Multiplication, one way for each group of instruction sets.
     pub multipliers: Vec<Multiplier>,
     /// x ↦ x mod f.
@@ -80,7 +80,7 @@ pub struct Plan {
 
 impl Plan {
     /// Derives the plan of a field that fits one lane.
-    pub fn new(field: &Field) -> Self {
+    pub fn new(field: &Binary) -> Self {
         let sqrt = field.frobenius_columns(field.degree() - 1);
         let quadratic = field.solver_columns();
         Self {
@@ -132,7 +132,7 @@ impl Plan {
     }
 }
 
-fn multipliers(field: &Field) -> Vec<Multiplier> {
+fn multipliers(field: &Binary) -> Vec<Multiplier> {
     let mut candidates = Vec::new();
     for product in [Product::Schoolbook, Product::Karatsuba] {
         for reduction in [Reduction::Shifts].into_iter().chain(lower::can_fold(field).then_some(Reduction::Folds)) {
@@ -156,7 +156,7 @@ fn multipliers(field: &Field) -> Vec<Multiplier> {
 }
 
 /// With y = x^(2^k − 1), a step doubles k or adds one to it, as the bits of n − 1 direct.
-fn inversion(field: &Field) -> Vec<Step> {
+fn inversion(field: &Binary) -> Vec<Step> {
     let target = field.degree() - 1;
     let mut steps = Vec::new();
     for bit in (0..target.ilog2()).rev() {

@@ -4,7 +4,7 @@ use proc_macro2::TokenStream;
 use quote::{format_ident, quote};
 
 use super::{
-    Field, Multiplier, Plan,
+    Binary, Multiplier, Plan,
     field::bits,
     ir::{Merge, Op, Program, Unary, Words},
     plan::Columns,
@@ -125,7 +125,7 @@ impl Plan {
     }
 }
 
-impl Field {
+impl Binary {
     /// The length of an encoding.
     pub(super) fn bytes(&self) -> u32 {
         self.m.div_ceil(8) * (self.degree() / self.m)

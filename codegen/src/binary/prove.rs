@@ -9,7 +9,7 @@ use num_bigint::BigUint;
 use num_traits::{One, ToPrimitive};
 
 use super::{
-    Field, Multiplier, Plan,
+    Binary, Multiplier, Plan,
     field::bits,
     ir::{Op, Program},
     plan::{Columns, apply},
@@ -48,7 +48,7 @@ fn ensure(holds: bool, failure: impl FnOnce() -> String) -> Result<(), String> {
 
 /// Field arithmetic by the definition. It takes any lanes and returns canonical ones.
 struct Reference<'a> {
-    field: &'a Field,
+    field: &'a Binary,
     modulus: BigUint,
 }
 

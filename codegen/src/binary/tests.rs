@@ -3,17 +3,17 @@
 use rand::{RngExt, SeedableRng, rngs::Xoshiro256PlusPlus};
 
 use super::{
-    Field, Plan,
+    Binary, Plan,
     ir::{Merge, Op, Program, Unary, Words},
     lower::Reduction,
 };
 
 /// An irreducible polynomial of degree m with this many middle terms, all below `limit`; there may be none.
-fn random_field(rng: &mut Xoshiro256PlusPlus, m: u32, terms: usize, limit: u32) -> Option<Field> {
+fn random_field(rng: &mut Xoshiro256PlusPlus, m: u32, terms: usize, limit: u32) -> Option<Binary> {
     (0..if terms == 1 { 4 * m } else { 2000 }).find_map(|_| {
         let mut exponents = Vec::from_iter((0..terms).map(|_| rng.random_range(1..limit)).chain([0, m]));
         exponents.sort();
-        exponents.windows(2).all(|pair| pair[0] < pair[1]).then(|| Field::new(&exponents).ok())?
+        exponents.windows(2).all(|pair| pair[0] < pair[1]).then(|| Binary::new(&exponents).ok())?
     })
 }
 
@@ -30,7 +30,7 @@ fn seeded_moduli_of_every_shape_are_proved() {
         fields.extend(base.and_then(|base| (0..m).find_map(|k| base.extend(&[k]).ok())));
     }
     // The worst case for Barrett's reduction: the reciprocal has every term.
-    fields.push(Field::new(&[0, 126, 127]).unwrap());
+    fields.push(Binary::new(&[0, 126, 127]).unwrap());
     assert!(fields.len() > 55, "{}", fields.len());
     for field in fields {
         let plan = Plan::new(&field);
@@ -43,7 +43,7 @@ fn seeded_moduli_of_every_shape_are_proved() {
 /// Quick enough to be run against every mutant of the proof.
 #[test]
 fn a_small_field_and_its_extension_are_proved() {
-    let base = Field::new(&[0, 2, 5]).unwrap();
+    let base = Binary::new(&[0, 2, 5]).unwrap();
     for field in [base.extend(&[0]).unwrap(), base.extend(&[0, 1]).unwrap(), base] {
         assert_eq!(Plan::new(&field).prove(), Ok(()), "{field}");
     }
@@ -54,7 +54,7 @@ fn a_small_field_and_its_extension_are_proved() {
 fn exactly_the_irreducible_polynomials_are_accepted() {
     let count = |m: u32| {
         let exponents = |f: u32| Vec::from_iter((0..=m).filter(|k| f >> k & 1 == 1));
-        (1 << m..2 << m).filter(|&f| Field::new(&exponents(f)).is_ok()).count()
+        (1 << m..2 << m).filter(|&f| Binary::new(&exponents(f)).is_ok()).count()
     };
     assert_eq!(Vec::from_iter((3..=10).map(count)), [2, 3, 6, 9, 18, 30, 56, 99]);
 }
@@ -83,7 +83,7 @@ fn every_damaged_instruction_is_caught() {
         |plan| &mut plan.canonical,
     ];
     for exponents in [&[0, 63, 127][..], &[0, 2, 4, 5, 109]] {
-        let sound = Plan::new(&Field::new(exponents).unwrap());
+        let sound = Plan::new(&Binary::new(exponents).unwrap());
         let mut caught = 0;
         for program in programs {
             let original = program(&mut sound.clone()).clone();
@@ -101,7 +101,7 @@ fn every_damaged_instruction_is_caught() {
 
 #[test]
 fn other_damage_is_caught_and_named() {
-    let sound = Plan::new(&Field::new(&[0, 3, 31]).unwrap());
+    let sound = Plan::new(&Binary::new(&[0, 3, 31]).unwrap());
     type Damage = fn(&mut Plan);
     let cases: [(Damage, &str); 11] = [
         (|plan| plan.sqrt[40] ^= 2, "sqrt takes"),

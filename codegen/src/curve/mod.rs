@@ -11,7 +11,7 @@ use crate::{
     Error,
     family::{Model, Representation, Shape},
     formula::Domain,
-    prime::Tower,
+    odd::Tower,
     spec::{self, Document, Field, Kind, Odd, Table, Text, polynomial::Polynomial, ring::Element as Constant},
 };
 

@@ -16,7 +16,7 @@ use self::program::{Program, Step};
 use crate::{
     Error, Place,
     formula::{Argument, Compiler, Domain, Formula, Node},
-    prime::{Operand, Tower},
+    odd::{Operand, Tower},
     spec::{
         Document, Field, Kind, Table, Text, is_prime,
         ring::{Element, is_zero},

@@ -6,7 +6,7 @@ use quote::{format_ident, quote};
 use super::{Miller, Pairing, Routine, miller, positions, program::Step};
 use crate::{
     Error, Target,
-    prime::Tower,
+    odd::Tower,
     spec::ring::Element,
     tokens::{doc, number},
 };
@@ -43,7 +43,7 @@ impl Pairing {
 
             #[allow(unused_doc_comments, unused_imports, clippy::borrow_deref_ref)]
             const _: () = {
-                use #krate::field::odd::{limbs, programs::Programs as _, wide};
+                use #krate::field::odd::{limbs, programs::Programs as _, long};
                 use crate::pairing::{self, Step};
 
                 #target

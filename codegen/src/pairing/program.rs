@@ -11,7 +11,7 @@ use num_traits::{Signed, Zero};
 
 use crate::{
     Error,
-    prime::chain::Chain,
+    odd::chain::Chain,
     spec::{Expression, Text},
 };
 

@@ -37,7 +37,7 @@ pub struct Field {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Kind {
     /// GF(2^m), or a quadratic extension of it.
-    Binary(binary::Field),
+    Binary(binary::Binary),
     /// GF(p), or a tower of extensions over it.
     Odd(Odd),
 }
@@ -206,7 +206,7 @@ fn prime_field(p: &BigInt) -> Result<Kind, String> {
 
 fn binary_field(modulus: &Polynomial) -> Result<Kind, String> {
     match Vec::from_iter(modulus.variables())[..] {
-        [variable] => binary::Field::new(&exponents(modulus, variable)?).map(Kind::Binary),
+        [variable] => binary::Binary::new(&exponents(modulus, variable)?).map(Kind::Binary),
         _ => Err("the modulus has more than one letter; use the same one in every term".into()),
     }
 }

@@ -7,12 +7,12 @@ pub mod gcd;
 #[doc(hidden)]
 pub mod limbs;
 #[doc(hidden)]
+pub mod long;
+#[doc(hidden)]
 pub mod programs;
 #[doc(hidden)]
 pub mod roots;
 mod rows;
-#[doc(hidden)]
-pub mod wide;
 
 use alloc::vec::Vec;
 

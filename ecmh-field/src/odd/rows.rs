@@ -36,9 +36,9 @@ pub trait Rows: Copy {
 
 /// The inner loop that every CPU has.
 #[derive(Clone, Copy)]
-pub struct Portable;
+pub struct Plain;
 
-impl Rows for Portable {
+impl Rows for Plain {
     #[inline(always)]
     fn add_product<const A: usize>(self, t: &mut [u64; A], a: &[u64; A], k: u64) -> u64 {
         let mut carry = 0;
@@ -60,7 +60,7 @@ macro_rules! with_rows {
                 }
             }
             _ => {
-                let $rows = super::rows::Portable;
+                let $rows = super::rows::Plain;
                 $body
             }
         }
@@ -71,6 +71,6 @@ pub(super) use with_rows;
 /// Keeps the portable code, with the registers that it saves, out of a routine that seldom runs it.
 #[cfg(all(target_arch = "x86_64", target_pointer_width = "64"))]
 #[inline(never)]
-pub fn apart(work: impl FnOnce(Portable)) {
-    work(Portable)
+pub fn apart(work: impl FnOnce(Plain)) {
+    work(Plain)
 }

@@ -1,4 +1,4 @@
-//! The constants behind square roots. `ecmh::field::odd::roots` derives the algorithms that use them.
+//! The constants behind square roots. `ecmh_field::odd::roots` derives the algorithms that use them.
 
 use num_bigint::{BigInt, BigUint};
 use num_traits::One;

@@ -5,15 +5,15 @@
 
 mod bounds;
 mod builder;
-mod calls;
 pub(crate) mod chain;
 mod check;
-mod emit;
 mod ir;
+mod long;
 mod print;
 mod product;
 mod reduce;
 mod roots;
+mod short;
 #[cfg(test)]
 mod soundness;
 mod strategy;
@@ -116,7 +116,7 @@ impl Tower {
         let program = self.program(formula);
         let ranges = bounds::prove(&program)?;
         let is_branch =
-            |op: &Op| if self.is_long() { matches!(op, Op::Modulo(..)) } else { print::is_rare(op, &ranges) };
+            |op: &Op| if self.is_long() { matches!(op, Op::Modulo(..)) } else { short::is_rare(op, &ranges) };
         Ok(program.instructions.iter().filter(|instruction| is_branch(&instruction.op)).count())
     }
 

@@ -1,4 +1,4 @@
-//! Prints a short program, once it is proved, as calls to `ecmh::field::odd::limbs`, one for each instruction.
+//! Prints a short program, once it is proved, as calls to `ecmh_field::odd::limbs`, one for each instruction.
 
 use num_bigint::BigUint;
 use proc_macro2::TokenStream;

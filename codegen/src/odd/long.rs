@@ -1,4 +1,4 @@
-//! Prints a long program, once it is proved, as calls to `ecmh::field::odd::wide`.
+//! Prints a long program, once it is proved, as calls to `ecmh_field::odd::long`.
 //!
 //! Values are passed by reference, so the compiler cannot share their memory. A variable is therefore used again as
 //! soon as its value is dead, which keeps the hundreds of values of a product in a tower within the first cache.
@@ -10,7 +10,7 @@ use quote::{format_ident, quote};
 use super::{
     bounds::{self, QUOTIENT_BITS, Range},
     ir::{Id, Instruction, Op, Program, limbs, negated_inverse, power_of_two},
-    print::{constant, describe, word},
+    short::{constant, describe, word},
 };
 use crate::tokens::number;
 
@@ -21,7 +21,7 @@ struct Call {
     word: Option<TokenStream>,
 }
 
-/// As [`print::statements`](super::print::statements), with the modules `limbs` and `wide` in scope.
+/// As [`short::statements`](super::short::statements), with the modules `limbs` and `long` in scope.
 pub fn statements(
     program: &Program,
     p: &BigUint,
@@ -63,7 +63,7 @@ pub fn statements(
                 variables[index].1 = id;
                 let (name, sources) = (&variables[index].0, sources.iter().map(|&source| &names[source]));
                 let bound = if op.wraps() { " wraps".to_owned() } else { describe(&ranges[id].max, p) };
-                body.extend(quote!(#[doc = #bound] wide::#routine(&mut #name, #(&#sources,)* #word);));
+                body.extend(quote!(#[doc = #bound] long::#routine(&mut #name, #(&#sources,)* #word);));
                 quote!(#name)
             }
         };

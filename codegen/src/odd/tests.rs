@@ -7,8 +7,8 @@ use super::{
     chain::Chain,
     ir::{Op, Program, power_of_two},
     operators,
-    print::telltale,
     roots::PrimeRoots,
+    short::telltale,
     strategy::{Prime, Strategy},
     tower::Operand,
 };

@@ -6,11 +6,12 @@ use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
 
 use super::{
-    Tower, calls,
+    Tower,
     chain::Chain,
     ir::{Program, limbs, negated_inverse},
-    operators, print,
+    long, operators,
     roots::{self, PrimeRoots},
+    short,
 };
 use crate::{
     Target,
@@ -30,7 +31,7 @@ impl Tower {
             use #krate::field::odd::programs::Programs as _;
             #[allow(unused_doc_comments, unused_imports, clippy::borrow_deref_ref)]
             {
-                use #krate::field::odd::{limbs, wide};
+                use #krate::field::odd::{limbs, long};
                 #body
             }
         })
@@ -59,7 +60,7 @@ impl Tower {
         let Target { krate, visibility, name } = target;
         let (p, limbs, degree) = (&self.prime.p, number(self.prime.limbs()), number(self.degree()));
         let (bits, bytes) = (number(p.bits()), number(p.bits().div_ceil(8) * self.degree() as u64));
-        let (characteristic, modulus) = (format!("{p:x}"), print::constant(p, self.prime.limbs()));
+        let (characteristic, modulus) = (format!("{p:x}"), short::constant(p, self.prime.limbs()));
         let (layout, moduli, one) = (doc(&self.layout()), self.print_moduli(krate), self.stored(&[BigInt::one()]));
 
         let mut programs = TokenStream::new();
@@ -102,7 +103,7 @@ impl Tower {
             #[allow(unused_doc_comments, unused_imports, clippy::borrow_deref_ref, clippy::derived_hash_with_manual_eq)]
             const _: () = {
                 use ::core::option::Option;
-                use #krate::{Field, OddField, odd::{gcd, limbs, programs::Programs, roots, wide}};
+                use #krate::{Field, OddField, odd::{gcd, limbs, programs::Programs, roots, long}};
 
                 #items
 
@@ -131,7 +132,7 @@ impl Tower {
     }
 
     fn statements(&self, program: &Program, inputs: &[TokenStream]) -> Result<(TokenStream, Vec<TokenStream>), String> {
-        (if self.is_long() { calls::statements } else { print::statements })(program, &self.prime.p, inputs)
+        (if self.is_long() { long::statements } else { short::statements })(program, &self.prime.p, inputs)
     }
 
     /// An operator of a tower is compiled once.
@@ -155,7 +156,7 @@ impl Tower {
     /// The limbs of the element whose lowest coefficients are these.
     pub fn stored(&self, coefficients: &[BigInt]) -> TokenStream {
         let stored = self.ring.embed(coefficients).into_iter().map(|c| self.prime.stored(&self.prime.residue(&c)));
-        let limbs = stored.map(|c| print::constant(&c, self.prime.limbs()));
+        let limbs = stored.map(|c| short::constant(&c, self.prime.limbs()));
         quote!([#(#limbs),*])
     }
 
@@ -192,7 +193,7 @@ impl Tower {
             }
             None => {
                 let unit = stored(&self.prime.stored(&BigUint::one()));
-                let inverse = print::word(negated_inverse(&self.prime.p));
+                let inverse = short::word(negated_inverse(&self.prime.p));
                 let docs = doc("The dividend is 1, times the square of any factor with which elements are stored.");
                 (docs, quote!(Self([gcd::divide(&#unit[0], &x.0[0], &Self::P, #inverse)])))
             }
@@ -236,7 +237,7 @@ impl Tower {
             (quote!(roots::Quadratic<#base> = #value), quote!(EXTENSION.norm(x)), quote!(EXTENSION.inverse_sqrt(x)))
         } else {
             let half = (self.prime.p.pow(field.degree() as u32) + 1u8) >> 1u8;
-            let (base_degree, half) = (number(field.degree()), print::constant(&half, limbs(&half)));
+            let (base_degree, half) = (number(field.degree()), short::constant(&half, limbs(&half)));
             let constant = quote!(roots::Cubic = roots::Cubic { base_degree: #base_degree, half: &#half });
             (constant, quote!(EXTENSION.norm::<#base, _>(x).0), quote!(x.map(|x| EXTENSION.inverse_sqrt(x))))
         };
