@@ -1,7 +1,7 @@
 //! What can be done with a field of any kind.
 
 use proc_macro2::{Ident, TokenStream};
-use quote::{format_ident, quote};
+use quote::quote;
 
 use crate::{
     Error, binary,
@@ -10,10 +10,6 @@ use crate::{
     spec::{Field, Kind},
     tokens::{doc, type_name},
 };
-
-/// The names that emitted code, or a macro that it calls, brings into scope beside the field's own.
-const SHADOWED: &str =
-    "Backend F Field Formulas Isa Kernel Lanes LinearMap Mask Modulus OddField Option Packed Portable Programs Vector";
 
 /// Where emitted code goes.
 #[derive(Clone, Debug)]
@@ -45,13 +41,7 @@ pub struct Prediction {
 impl Field {
     /// The field's type and arithmetic, after a check of all bounds.
     pub fn emit(&self, target: &Target) -> Result<TokenStream, Error> {
-        let Target { krate, visibility, name } = target;
-        if SHADOWED.split(' ').any(|shadowed| name == shadowed) {
-            let element = format_ident!("{name}Element");
-            let items = self.emit(&Target { name: element.clone(), ..target.clone() })?;
-            return Ok(quote!(#items #[doc = "An element of the field."] #visibility type #name = #element;));
-        }
-        // Each kind's tokens start with the struct, and implement the operators, equality and `Field`.
+        // Each kind's tokens start with the struct, which the title documents.
         let (title, items) = match &self.kind {
             Kind::Binary(field) if let Some(pair) = binary::Pair::new(field, &self.place)? => {
                 pair.base.check_bounds().map_err(|cause| self.fault(cause))?;
@@ -68,11 +58,7 @@ impl Field {
             }
         };
         let title = doc(&format!("An element of {title}.\n\n"));
-        Ok(quote! {
-            #title
-            #items
-            #krate::__field_api!(#name);
-        })
+        Ok(quote!(#title #items))
     }
 
     /// Runs the full checks, and reports the strategies, bounds and operation counts.
@@ -94,12 +80,10 @@ impl Field {
     /// The function is generic over `V: Vector`. It takes the formula's arguments by their names, as arrays of
     /// `F::Packed<V>` or references to such arrays, and returns one. `krate` is the path of `ecmh`.
     pub(crate) fn emit_formula(&self, formula: &Formula, krate: &TokenStream) -> Result<TokenStream, Error> {
+        let krate = quote!(#krate::field);
         match &self.kind {
-            Kind::Binary(_) => {
-                let body = binary::print_formula(formula);
-                Ok(quote!(use #krate::field::{Packed as _, binary::Lanes}; #body))
-            }
-            Kind::Odd(field) => Tower::new(field).print_formula(formula, krate).map_err(|cause| self.fault(cause)),
+            Kind::Binary(_) => Ok(binary::print_formula(formula, &krate)),
+            Kind::Odd(field) => Tower::new(field).print_formula(formula, &krate).map_err(|cause| self.fault(cause)),
         }
     }
 

@@ -54,6 +54,7 @@ mod field;
 pub mod folder;
 #[doc(hidden)]
 pub mod formula;
+mod interface;
 mod odd;
 #[cfg(feature = "pairings")]
 #[doc(hidden)]

@@ -132,7 +132,7 @@ fn each_kind_of_spec_is_known_by_its_keys() {
 fn the_commands_exit_with_0_or_2() {
     // A file may have any name, even one that no type can.
     let specs = specs_with(&[("self.toml", "modulus = '103'"), ("bad.toml", "\nmodulus = '105'")]);
-    for (command, part) in [("check", "Proved"), ("emit", "pub type Field =")] {
+    for (command, part) in [("check", "Proved"), ("emit", "pub struct Field(")] {
         let run = |spec| {
             let mut binary = std::process::Command::new(env!("CARGO_BIN_EXE_ecmh-codegen"));
             binary.current_dir(specs.path()).args([command, spec]).output().unwrap()

@@ -22,7 +22,6 @@ extern crate alloc;
 #[cfg(any(feature = "std", test))]
 extern crate std;
 
-mod api;
 #[macro_use]
 pub mod backend;
 pub mod batch;
@@ -33,7 +32,7 @@ mod traits;
 #[doc(hidden)]
 pub use ecmh_macros as __macros;
 pub use odd::OddField;
-pub use traits::{Field, Modulus, Packed, Ring};
+pub use traits::{Field, Modulus, Packed, Ring, debug};
 
 /// Defines a finite field from a spec file, whose path is relative to the crate's `Cargo.toml`.
 ///

@@ -1,7 +1,7 @@
 //! What generated fields implement.
 
 use core::{
-    fmt::Debug,
+    fmt::{self, Debug},
     ops::{Add, Mul, Neg, Sub},
 };
 
@@ -33,7 +33,10 @@ pub trait Field: Ring + Eq + Debug + Send + Sync + 'static {
     type Packed<V: Vector>: Packed<Scalar = Self>;
 
     /// Runs a kernel, compiled for just those back ends that differ on this field.
-    fn run<K: Kernel>(backend: Backend, kernel: K) -> K::Output;
+    #[inline]
+    fn run<K: Kernel>(backend: Backend, kernel: K) -> K::Output {
+        backend.run(kernel)
+    }
 
     /// The square.
     fn square(self) -> Self;
@@ -41,7 +44,9 @@ pub trait Field: Ring + Eq + Debug + Send + Sync + 'static {
     fn invert(self) -> Option<Self>;
     /// Inverts each element that is not zero, apart from the others. See [`invert_all`](crate::batch::invert_all) for many.
     fn invert_each(_backend: Backend, elements: &mut [Self]) {
-        elements.iter_mut().for_each(|element| *element = element.invert().unwrap_or(Self::ZERO));
+        for element in elements {
+            *element = element.invert().unwrap_or(Self::ZERO);
+        }
     }
     /// A square root, if there is one.
     fn sqrt(self) -> Option<Self>;
@@ -51,6 +56,17 @@ pub trait Field: Ring + Eq + Debug + Send + Sync + 'static {
     fn from_le_bytes(bytes: &[u8]) -> Option<Self>;
     /// Reads the first `BYTES` bytes of a hash: each coefficient is masked to the modulus's bits, and reduced.
     fn from_hash(bytes: &[u8]) -> Self;
+}
+
+/// How a generated field implements `Debug`: its encoding as one hexadecimal number.
+#[doc(hidden)]
+pub fn debug(x: impl Field, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+    #[inline(never)]
+    fn write(bytes: &[u8], f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("0x")?;
+        bytes.iter().rev().try_for_each(|byte| write!(f, "{byte:02x}"))
+    }
+    write(x.to_le_bytes().as_ref(), f)
 }
 
 /// A monic polynomial that defines an extension.

@@ -68,7 +68,7 @@ pub(crate) fn clmuls(field: &Binary, formula: &Formula, backend: &str) -> usize 
 }
 
 /// The body of a function whose arguments are arrays of `Lanes`. The formula must have been folded modulo 2.
-pub(crate) fn print_formula(formula: &Formula) -> TokenStream {
+pub(crate) fn print_formula(formula: &Formula, krate: &TokenStream) -> TokenStream {
     let (lazy, read) = schedule(formula);
     let reduced = |id: Id| formula.variable(id);
     let wide = |id: Id| -> Ident { format_ident!("{}_wide", formula.variable(id)) };
@@ -98,5 +98,5 @@ pub(crate) fn print_formula(formula: &Formula) -> TokenStream {
         }
     });
     let results = formula.outputs.iter().map(|&output| reduced(output));
-    quote!(#(#statements)* [#(#results),*])
+    quote!(use #krate::{Packed as _, binary::Lanes}; #(#statements)* [#(#results),*])
 }

@@ -48,31 +48,33 @@ impl Pair {
         let base_name = format_ident!("{name}Base");
         let base =
             self.base.print(spec_name, &Target { visibility: quote!(pub), name: base_name.clone(), ..target.clone() });
-        let (c, bytes, moduli) = (hex(self.c), number(self.field.bytes()), self.field.print_moduli(krate));
+        let (c, lanes) = (hex(self.c), quote!(#krate::binary::Lanes<Self::Base, V>));
         let functions = FORMULAS.iter().zip(&self.formulas).map(|((function, _), formula)| {
-            let (docs, body) = (doc(&formula.cost().to_string()), print_formula(formula));
-            let y = (*function == "mul").then(|| quote!(y: [Lanes<F, V>; 2]));
+            let (docs, body) = (doc(&formula.cost().to_string()), print_formula(formula, krate));
+            let y = (*function == "mul").then(|| quote!(y: [#lanes; 2]));
             let (function, length) = (format_ident!("{function}"), number(formula.outputs.len()));
             quote! {
                 #docs
                 #[inline(always)]
-                fn #function<V: Vector>(k: [Lanes<F, V>; 1], x: [Lanes<F, V>; 2], #y) -> [Lanes<F, V>; #length] { #body }
+                fn #function<V: #krate::backend::Vector>(k: [#lanes; 1], x: [#lanes; 2], #y) -> [#lanes; #length] { #body }
             }
         });
+        let items = quote! {
+            const ZERO: Self = Self([0, 0]);
+            const ONE: Self = Self([1, 0]);
+            type Packed<V: #krate::backend::Vector> = #krate::binary::pair::Pairs<Self, V>;
+        };
+        let interface = self.field.print_interface(spec_name, target, quote!(#krate::binary::pair), items);
         quote! {
             #[derive(Clone, Copy)]
             #visibility struct #name([u128; 2]);
 
-            #[allow(unused_variables, missing_docs)]
+            #[allow(unused_imports, unused_variables, missing_docs)]
             const _: () = {
-                use #krate::{backend::Vector, Packed as _, binary::{Lanes, pair::Formulas}};
-
                 #base
-                #krate::__field_api!(#base_name);
-                type F = #base_name;
 
-                impl Formulas for #name {
-                    type Base = F;
+                impl #krate::binary::pair::Formulas for #name {
+                    type Base = #base_name;
                     const C_BITS: u128 = #c;
 
                     #[inline(always)]
@@ -84,7 +86,7 @@ impl Pair {
                 }
             };
 
-            #krate::__binary_field!(pair #name, #spec_name, #bytes, #moduli);
+            #interface
         }
     }
 

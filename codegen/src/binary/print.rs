@@ -7,77 +7,96 @@ use super::{
     Binary, Multiplier, Plan,
     field::bits,
     ir::{Merge, Op, Program, Unary, Words},
-    plan::Columns,
+    plan::{Columns, Step},
 };
 use crate::{
     Target,
+    interface::Interface,
     tokens::{doc, hex, number},
 };
 
 impl Plan {
-    /// The field's type, and its implementation of `ecmh`'s `Programs` trait.
+    /// The field's type, and its implementation of the trait `Programs`.
     pub(crate) fn print(&self, spec_name: &str, target: &Target) -> TokenStream {
         let Target { krate, visibility, name } = target;
         let field = &self.field;
-        let (degree, bytes) = (number(field.degree()), number(field.bytes()));
-        let (canonical_bits, a) = (hex(field.canonical_bits()), hex(field.a()));
-        let moduli = field.print_moduli(krate);
+        let (degree, canonical_bits, a) = (number(field.degree()), hex(field.canonical_bits()), hex(field.a()));
         let layout = doc(&self.layout());
 
-        let mul_wide = self.per_instruction_set(|m| (format!("{:?}", m.product), &m.mul_wide));
-        let reduce = self.per_instruction_set(|m| (format!("{:?}", m.reduction), &m.reduce));
-        let square = self.per_instruction_set(|m| (format!("{:?}", m.reduction), &m.square));
-        let multiplier = [
-            (quote!(fn mul_wide<V: Vector>(x: V, y: V) -> [V; 3]), mul_wide),
-            (quote!(fn reduce<V: Vector>([low, middle, high]: [V; 3]) -> V), reduce),
-            (quote!(fn square<V: Vector>(x: V) -> V), square),
+        let mul_wide = self.per_instruction_set(krate, |m| (format!("{:?}", m.product), &m.mul_wide));
+        let reduce = self.per_instruction_set(krate, |m| (format!("{:?}", m.reduction), &m.reduce));
+        let square = self.per_instruction_set(krate, |m| (format!("{:?}", m.reduction), &m.square));
+        let mut programs = vec![
+            ("mul_wide", quote!((x: V, y: V) -> [V; 3]), mul_wide),
+            ("reduce", quote!(([low, middle, high]: [V; 3]) -> V), reduce),
+            ("square", quote!((x: V) -> V), square),
         ];
-        let multiplier =
-            multiplier.map(|(signature, (docs, body))| quote!(#docs #[inline(always)] #signature { #body }));
+        for (name, program) in self.linear_programs() {
+            programs.push((name, quote!((x: V) -> V), (doc(&program.summary()), program.print())));
+        }
+        let programs = programs.into_iter().map(|(name, signature, (docs, body))| {
+            let name = format_ident!("{name}");
+            quote! {
+                #docs
+                #[inline(always)]
+                fn #name<V: #krate::backend::Vector> #signature { V::enabled(#[inline(always)] || { #body }) }
+            }
+        });
+        let tables = [&self.sqrt, &self.quadratic, &self.quartic];
+        let [sqrt, quadratic, quartic] = tables.map(|columns| print_table(krate, columns));
+        let steps = self.inversion.iter().map(|Step { squarings, table, times_input }| {
+            let table = table.as_ref().map(|columns| print_table(krate, columns));
+            let (squarings, table) = (number(squarings), table.map_or(quote!(None), |table| quote!(Some(#table))));
+            quote! {
+                #krate::binary::Step { squarings: #squarings, table: ::core::option::Option::#table, times_input: #times_input }
+            }
+        });
+        let items = quote! {
+            const ZERO: Self = Self(0);
+            const ONE: Self = Self(1);
+            type Packed<V: #krate::backend::Vector> = #krate::binary::Lanes<Self, V>;
 
-        let programs = self.linear_programs().map(|(name, program)| {
-            let (name, docs, body) = (format_ident!("{name}"), doc(&program.summary()), program.print());
-            quote!(#docs #[inline(always)] fn #name<V: Vector>(x: V) -> V { #body })
-        });
-        let tables = [("SQRT", &self.sqrt), ("QUADRATIC", &self.quadratic), ("QUARTIC", &self.quartic)];
-        let tables = tables.map(|(name, columns)| {
-            let (name, table) = (format_ident!("{name}"), print_table("TABLE", columns));
-            quote!(const #name: &'static LinearMap = { #table &TABLE };)
-        });
-        let invert = self.print_inversion();
+            #[inline]
+            fn invert_each(backend: #krate::backend::Backend, elements: &mut [Self]) {
+                #krate::binary::scalar::invert_each(backend, elements)
+            }
+        };
+        let interface = field.print_interface(spec_name, target, quote!(#krate::binary::scalar), items);
 
         quote! {
             #layout
             #[derive(Clone, Copy)]
             #visibility struct #name(u128);
 
-            #[allow(unused_imports, unused_variables)]
-            const _: () = {
-                use #krate::{backend::{Isa, LinearMap, Vector}, binary::{Lanes, Programs}};
+            #[allow(unused_variables)]
+            impl #krate::binary::Programs for #name {
+                const DEGREE: u32 = #degree;
+                const CANONICAL_BITS: u128 = #canonical_bits;
+                const A_BITS: u128 = #a;
 
-                impl Programs for #name {
-                    const DEGREE: u32 = #degree;
-                    const CANONICAL_BITS: u128 = #canonical_bits;
-                    const A_BITS: u128 = #a;
+                #[inline(always)]
+                fn from_lane(lane: u128) -> Self { Self(lane) }
+                #[inline(always)]
+                fn lane(self) -> u128 { self.0 }
 
-                    #[inline(always)]
-                    fn from_lane(lane: u128) -> Self { Self(lane) }
-                    #[inline(always)]
-                    fn lane(self) -> u128 { self.0 }
+                #(#programs)*
 
-                    #(#multiplier)*
-                    #(#programs)*
-                    #invert
-                    #(#tables)*
-                }
-            };
+                const SQRT: &'static #krate::backend::LinearMap = #sqrt;
+                const QUADRATIC: &'static #krate::backend::LinearMap = #quadratic;
+                const QUARTIC: &'static #krate::backend::LinearMap = #quartic;
+                const INVERSION: &'static [#krate::binary::Step] = &[#(#steps),*];
+            }
 
-            #krate::__binary_field!(scalar #name, #spec_name, #bytes, #moduli);
+            #interface
         }
     }
 
     /// One body for each multiplier, under a match that the compiler resolves.
-    fn per_instruction_set(&self, pick: impl Fn(&Multiplier) -> (String, &Program)) -> (TokenStream, TokenStream) {
+    fn per_instruction_set(
+        &self,
+        krate: &TokenStream,
+        pick: impl Fn(&Multiplier) -> (String, &Program),
+    ) -> (TokenStream, TokenStream) {
         let mut variants: Vec<(Vec<&str>, String, &Program)> = Vec::new();
         for multiplier in &self.multipliers {
             let (strategy, program) = pick(multiplier);
@@ -91,59 +110,62 @@ impl Plan {
             .map(|(sets, how, program)| doc(&format!("- {}: {how}. {}", sets.join(", "), program.summary())));
         let arms = variants.iter().map(|(sets, _, program)| {
             let (sets, body) = (sets.iter().map(|set| format_ident!("{set}")), program.print());
-            quote!(#(Isa::#sets)|* => { #body })
+            quote!(#(#krate::backend::Isa::#sets)|* => { #body })
         });
         let body = if let [(_, _, only)] = variants[..] { only.print() } else { quote!(match V::ISA { #(#arms)* }) };
         (docs.collect(), body)
     }
+}
 
-    fn print_inversion(&self) -> TokenStream {
-        let mut tables = TokenStream::new();
-        let steps: Vec<_> = (self.inversion.iter())
-            .map(|step| {
-                let k = number(step.squarings);
-                let power = step.table.as_ref().map_or(quote!(y.square_times(#k)), |columns| {
-                    let name = format_ident!("SQUARE_{}_TIMES", step.squarings);
-                    tables.extend(print_table(&name.to_string(), columns));
-                    quote!(y.linear(&#name))
-                });
-                let factor = if step.times_input { quote!(x) } else { quote!(y) };
-                quote!(let y = #power * #factor;)
-            })
-            .collect();
-        let docs = doc(&format!("x^(2^{} - 2), in {} products.", self.field.degree(), steps.len()));
+impl Binary {
+    /// The operators and `Field`, from the functions of a module of `ecmh-field`.
+    pub(super) fn print_interface(
+        &self,
+        spec_name: &str,
+        target: &Target,
+        module: TokenStream,
+        items: TokenStream,
+    ) -> TokenStream {
+        let Target { krate, name, .. } = target;
+        let (m, terms) = (number(self.m), bits(self.tail).map(number));
+        let extension = self.extension.map(hex).into_iter();
+        let sum = quote!(#module::add(self, other));
+        let interface = Interface {
+            spec_name,
+            characteristic: "2".into(),
+            moduli: quote!(&[
+                #krate::Modulus { degree: #m, terms: &[#((#terms, 1)),*] },
+                #(#krate::Modulus { degree: 2, terms: &[(0, #extension as u128 as i128), (1, 1)] })*
+            ]),
+            bytes: (self.m.div_ceil(8) * (self.degree() / self.m)) as usize,
+            operators: [sum.clone(), sum, quote!(#module::mul(self, other))],
+            negation: quote!(self),
+            square: quote!(#module::square(self)),
+            sqrt: quote!(::core::option::Option::Some(#module::sqrt(self))),
+            module: module.clone(),
+            items,
+        };
+        let interface = interface.print(target);
         quote! {
-            #docs
-            #[inline(always)]
-            fn invert_or_zero<V: Vector>(x: Lanes<Self, V>) -> Lanes<Self, V> {
-                #tables
-                let y = x;
-                #(#steps)*
-                y.square_times(1)
+            #interface
+
+            impl ::core::cmp::PartialEq for #name {
+                #[inline]
+                fn eq(&self, other: &Self) -> bool { #module::is_zero(*self - *other) }
             }
+
+            impl ::core::cmp::Eq for #name {}
         }
     }
 }
 
-impl Binary {
-    /// The length of an encoding.
-    pub(super) fn bytes(&self) -> u32 {
-        self.m.div_ceil(8) * (self.degree() / self.m)
-    }
-
-    pub(super) fn print_moduli(&self, krate: &TokenStream) -> TokenStream {
-        let (m, terms) = (number(self.m), bits(self.tail).map(number));
-        let extension = self.extension.map(hex).into_iter();
-        quote!(&[
-            #krate::Modulus { degree: #m, terms: &[#((#terms, 1)),*] },
-            #(#krate::Modulus { degree: 2, terms: &[(0, #extension as u128 as i128), (1, 1)] })*
-        ])
-    }
-}
-
-fn print_table(name: &str, columns: &Columns) -> TokenStream {
-    let (name, columns) = (format_ident!("{name}"), columns.iter().map(|&column| hex(column)));
-    quote!(static #name: LinearMap = LinearMap::new(&[#(#columns),*]);)
+/// A reference to a static, of which there is one copy however many crates use it.
+fn print_table(krate: &TokenStream, columns: &Columns) -> TokenStream {
+    let columns = columns.iter().map(|&column| hex(column));
+    quote!({
+        static TABLE: #krate::backend::LinearMap = #krate::backend::LinearMap::new(&[#(#columns),*]);
+        &TABLE
+    })
 }
 
 impl Program {

@@ -9,6 +9,7 @@ pub(crate) mod chain;
 mod check;
 mod ir;
 mod long;
+mod powers;
 mod print;
 mod product;
 mod reduce;

@@ -34,7 +34,7 @@ impl Pairing {
             let (name, title) = (name(&field), doc(&format!("An element of {field}.\n\n")));
             let target = Target { krate: quote!(#krate::field), visibility: quote!(pub), name: name.clone() };
             let definition = field.print(spec, &target, field.base().as_ref().map(self::name).as_ref())?;
-            items.extend(quote!(#title #definition #krate::field::__field_api!(#name);));
+            items.extend(quote!(#title #definition));
         }
         let target = self.print_target()?;
         let miller = self.miller.as_ref().map(|miller| self.print_miller(miller)).transpose()?;

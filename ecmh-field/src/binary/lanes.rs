@@ -2,7 +2,7 @@
 
 use core::{
     marker::PhantomData,
-    ops::{Add, Mul},
+    ops::{Add, Mul, Neg, Sub},
 };
 
 use super::Programs;
@@ -10,13 +10,6 @@ use crate::{
     Packed,
     backend::{LinearMap, Mask, Vector},
 };
-
-/// Runs one of the field's programs.
-macro_rules! program {
-    ($name:ident($($argument:expr),*)) => {
-        V::enabled(#[inline(always)] || F::$name($($argument),*))
-    };
-}
 
 /// One loose element of `F` in each lane of a `V`.
 #[derive(Clone, Copy)]
@@ -64,7 +57,7 @@ impl<F: Programs, V: Vector> Lanes<F, V> {
     /// The product, to be reduced later.
     #[inline(always)]
     pub fn mul_wide(self, other: Self) -> Wide<F, V> {
-        Wide(program!(mul_wide(self.0, other.0)), PhantomData)
+        Wide(F::mul_wide(self.0, other.0), PhantomData)
     }
 
     /// x^(2^k).
@@ -94,13 +87,13 @@ impl<F: Programs, V: Vector> Lanes<F, V> {
     /// The same elements, fully reduced.
     #[inline(always)]
     pub fn canonical(self) -> Self {
-        Self::new(program!(canonical(self.0)))
+        Self::new(F::canonical(self.0))
     }
 
     /// The lanes of trace 1.
     #[inline(always)]
     pub fn trace_lanes(self) -> Mask {
-        program!(trace(self.0)).zero_lanes() ^ ((1 << V::LANES) - 1)
+        F::trace(self.0).zero_lanes() ^ ((1 << V::LANES) - 1)
     }
 
     /// The values of `one` in the lanes of trace 1, and those of `zero` in the others.
@@ -116,7 +109,7 @@ impl<F: Programs, V: Vector> Lanes<F, V> {
     /// Tr(x), as a field element.
     #[inline(always)]
     pub fn trace(self) -> Self {
-        Self::new(program!(trace(self.0)))
+        Self::new(F::trace(self.0))
     }
 
     /// a·x.
@@ -128,7 +121,7 @@ impl<F: Programs, V: Vector> Lanes<F, V> {
     /// x/z.
     #[inline(always)]
     pub fn over_z(self) -> Self {
-        Self::new(program!(over_z(self.0)))
+        Self::new(F::over_z(self.0))
     }
 
     /// x·z, for an x that is 0, 1 or u.
@@ -154,7 +147,7 @@ impl<F: Programs, V: Vector> Wide<F, V> {
     /// The elements that the sums stand for.
     #[inline(always)]
     pub fn reduce(self) -> Lanes<F, V> {
-        Lanes::new(program!(reduce(self.0)))
+        Lanes::new(F::reduce(self.0))
     }
 }
 
@@ -184,7 +177,23 @@ impl<F: Programs, V: Vector> Add for Lanes<F, V> {
     }
 }
 
-crate::__characteristic_two!([F: Programs, V: Vector] Lanes<F, V>);
+impl<F: Programs, V: Vector> Sub for Lanes<F, V> {
+    type Output = Self;
+
+    #[inline(always)]
+    fn sub(self, other: Self) -> Self {
+        Add::add(self, other)
+    }
+}
+
+impl<F: Programs, V: Vector> Neg for Lanes<F, V> {
+    type Output = Self;
+
+    #[inline(always)]
+    fn neg(self) -> Self {
+        self
+    }
+}
 
 impl<F: Programs, V: Vector> Mul for Lanes<F, V> {
     type Output = Self;
@@ -222,7 +231,7 @@ impl<F: Programs, V: Vector> Packed for Lanes<F, V> {
 
     #[inline(always)]
     fn square(self) -> Self {
-        Self::new(program!(square(self.0)))
+        Self::new(F::square(self.0))
     }
 
     #[inline(always)]

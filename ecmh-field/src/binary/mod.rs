@@ -5,13 +5,12 @@
 //! only to be compared or stored.
 
 mod lanes;
-mod macros;
 pub mod pair;
 pub mod scalar;
 
 pub use lanes::{Lanes, Wide};
 
-use super::Field;
+use super::{Field, Packed};
 use crate::backend::{LinearMap, Portable, Vector};
 
 /// The generated part of a binary field. `cargo run -p ecmh-codegen -- emit SPEC` shows an implementation.
@@ -28,6 +27,8 @@ pub trait Programs: Copy + Send + Sync + 'static {
     const QUADRATIC: &'static LinearMap;
     /// [`QUADRATIC`](Self::QUADRATIC) of √x, in one step.
     const QUARTIC: &'static LinearMap;
+    /// From y = x to y = x^(2^(DEGREE − 1) − 1), whose square is 1/x.
+    const INVERSION: &'static [Step];
 
     /// The element that a loose lane stands for.
     fn from_lane(lane: u128) -> Self;
@@ -48,8 +49,30 @@ pub trait Programs: Copy + Send + Sync + 'static {
     fn times_a<V: Vector>(x: V) -> V;
     /// x/z.
     fn over_z<V: Vector>(x: V) -> V;
+
     /// 1/x, and zero for zero.
-    fn invert_or_zero<V: Vector>(x: Lanes<Self, V>) -> Lanes<Self, V>;
+    #[inline(always)]
+    fn invert_or_zero<V: Vector>(x: Lanes<Self, V>) -> Lanes<Self, V> {
+        let mut y = x;
+        for step in Self::INVERSION {
+            let power = match step.table {
+                Some(table) => y.linear(table),
+                None => y.square_times(step.squarings),
+            };
+            y = power * if step.times_input { x } else { y };
+        }
+        y.square()
+    }
+}
+
+/// One step of Itoh and Tsujii's inversion: y ↦ y^(2^squarings) times y or x.
+pub struct Step {
+    /// How often y is squared.
+    pub squarings: u32,
+    /// That power as a table, if it is worth one.
+    pub table: Option<&'static LinearMap>,
+    /// Whether the other factor is the input x, rather than y.
+    pub times_input: bool,
 }
 
 /// A field of characteristic 2 that fits a lane.

@@ -1,6 +1,6 @@
 //! Quadratic extensions too wide for a lane: x₀ + x₁u with u² = u + c, as two elements of the base.
 
-use core::ops::{Add, Mul};
+use core::ops::{Add, Mul, Neg, Sub};
 
 use super::{BinaryField, Lanes, Programs, scalar};
 use crate::{
@@ -42,17 +42,18 @@ fn c<F: Formulas, V: Vector>() -> Base<F, V, 1> {
 
 /// x₀ and x₁.
 fn coefficients<F: Formulas>(x: F) -> [F::Base; 2] {
-    x.lanes().map(F::Base::from_lane)
+    let [x0, x1] = x.lanes();
+    [F::Base::from_lane(x0), F::Base::from_lane(x1)]
 }
 
 /// x₀ + x₁u.
-fn element<F: Formulas>(coefficients: [F::Base; 2]) -> F {
-    F::from_lanes(coefficients.map(Programs::lane))
+fn element<F: Formulas>([x0, x1]: [F::Base; 2]) -> F {
+    F::from_lanes([x0.lane(), x1.lane()])
 }
 
 /// x + y.
 pub fn add<F: Formulas>(x: F, y: F) -> F {
-    F::from_lanes([0, 1].map(|i| x.lanes()[i] ^ y.lanes()[i]))
+    F::from_lanes([x.lanes()[0] ^ y.lanes()[0], x.lanes()[1] ^ y.lanes()[1]])
 }
 
 /// Whether x = 0.
@@ -77,6 +78,11 @@ pub fn mul<F: Formulas>(x: F, y: F) -> F {
     Backend::cached().run_one_lane(Product(x, y))
 }
 
+/// x².
+pub fn square<F: Formulas>(x: F) -> F {
+    mul(x, x)
+}
+
 struct Norm<F>(F);
 
 impl<F: Formulas> Kernel for Norm<F> {
@@ -97,7 +103,7 @@ pub fn invert<F: Formulas>(x: F) -> Option<F> {
 /// The square of y₀ + y₁u is y₀² + c·y₁² + y₁²·u.
 pub fn sqrt<F: Formulas>(x: F) -> F {
     let [x0, x1] = coefficients(x);
-    element([x0 + F::Base::from_lane(F::C_BITS) * x1, x1].map(scalar::sqrt))
+    element([scalar::sqrt(x0 + F::Base::from_lane(F::C_BITS) * x1), scalar::sqrt(x1)])
 }
 
 /// The encodings of x₀ and x₁.
@@ -135,7 +141,23 @@ impl<F: Formulas, V: Vector> Mul for Pairs<F, V> {
     }
 }
 
-crate::__characteristic_two!([F: Formulas, V: Vector] Pairs<F, V>);
+impl<F: Formulas, V: Vector> Sub for Pairs<F, V> {
+    type Output = Self;
+
+    #[inline(always)]
+    fn sub(self, other: Self) -> Self {
+        Add::add(self, other)
+    }
+}
+
+impl<F: Formulas, V: Vector> Neg for Pairs<F, V> {
+    type Output = Self;
+
+    #[inline(always)]
+    fn neg(self) -> Self {
+        self
+    }
+}
 
 impl<F: Formulas, V: Vector> Packed for Pairs<F, V> {
     type Scalar = F;

@@ -83,17 +83,14 @@ pub fn sqrt<F: Programs>(x: F) -> F {
     Lanes::<F, Portable>::from(x).sqrt().first()
 }
 
-/// Where byte i of an encoding lies in a lane. In an extension, the second half starts at the high word.
-#[inline]
-fn lane_byte<F: BinaryField>(i: usize) -> usize {
-    if F::MODULI.len() == 2 && i >= F::BYTES / 2 { i - F::BYTES / 2 + 8 } else { i }
-}
-
-/// The canonical encoding.
+/// The canonical encoding. In an extension, its second half is the high word.
 #[inline]
 pub fn to_le_bytes<F: BinaryField, const BYTES: usize>(x: F) -> [u8; BYTES] {
-    let lane = x.to_bits().to_le_bytes();
-    core::array::from_fn(|i| lane[lane_byte::<F>(i)])
+    let (lane, mut bytes) = (x.to_bits().to_le_bytes(), [0; BYTES]);
+    let (low, high) = bytes.split_at_mut(BYTES / F::MODULI.len());
+    low.copy_from_slice(&lane[..low.len()]);
+    high.copy_from_slice(&lane[8..][..high.len()]);
+    bytes
 }
 
 /// The lane in which the first `F::BYTES` bytes lie, stray bits included.

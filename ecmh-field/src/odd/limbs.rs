@@ -222,13 +222,17 @@ pub fn remainder<const A: usize, const Q: usize, const M: usize, const R: usize>
 pub fn from_bytes<const R: usize>(bytes: &[u8]) -> [u64; R] {
     let mut words = [[0; 8]; R];
     words.as_flattened_mut()[..bytes.len()].copy_from_slice(bytes);
-    words.map(u64::from_le_bytes)
+    array!(R, |i| u64::from_le_bytes(words[i]))
 }
 
 /// Fills `bytes` with the low bytes of a.
 #[inline]
 pub fn to_bytes<const A: usize>(a: [u64; A], bytes: &mut [u8]) {
-    bytes.copy_from_slice(&a.map(u64::to_le_bytes).as_flattened()[..bytes.len()]);
+    let mut words = [[0; 8]; A];
+    for i in 0..A {
+        words[i] = a[i].to_le_bytes();
+    }
+    bytes.copy_from_slice(&words.as_flattened()[..bytes.len()]);
 }
 
 /// Whether a < b.

@@ -1,5 +1,8 @@
 //! Fields of odd characteristic.
 
+// A loop over indices is the cheapest to compile, and this code is compiled for every field.
+#![allow(clippy::needless_range_loop)]
+
 #[cfg(all(target_arch = "x86_64", target_pointer_width = "64"))]
 mod adx;
 #[doc(hidden)]
@@ -16,7 +19,7 @@ mod rows;
 
 use alloc::vec::Vec;
 
-use super::Field;
+use crate::{Field, Packed, backend::Mask};
 
 /// How many square roots are interleaved in a batch.
 const CHAINS: usize = 8;
@@ -42,19 +45,28 @@ pub trait OddField: Field {
     fn is_in_prime_field(self) -> bool;
     /// The power by the characteristic.
     #[must_use]
-    fn frobenius(self) -> Self;
+    #[inline]
+    fn frobenius(self) -> Self {
+        self
+    }
     /// For each x: `(true, y)` with x·y² = 1 if x is a square, or else `(false, y)` with x·y² = Z. Zero gives
     /// `(true, 0)`. The sign of y is arbitrary.
     fn inverse_sqrt<const N: usize>(x: [Self; N]) -> [(bool, Self); N];
 
     /// Whether the element is a square, as zero is.
-    fn is_square(self) -> bool;
+    #[inline]
+    fn is_square(self) -> bool {
+        Self::inverse_sqrt([self])[0].0
+    }
 
     /// RFC 9380's `sqrt_ratio`, for each u and non-zero v: `(true, √(u/v))` if u/v is a square, or else
     /// `(false, √(Z·u/v))`. It needs no inversion.
     fn sqrt_ratio<const N: usize>(u: [Self; N], v: [Self; N]) -> [(bool, Self); N] {
-        let roots = Self::inverse_sqrt::<N>(core::array::from_fn(|i| u[i] * v[i]));
-        core::array::from_fn(|i| (roots[i].0, roots[i].1 * u[i]))
+        let mut roots = Self::inverse_sqrt(roots::times(u, v));
+        for i in 0..N {
+            roots[i].1 = roots[i].1 * u[i];
+        }
+        roots
     }
 
     /// Whichever of ±self has this sign; zero if self is.
@@ -64,17 +76,61 @@ pub trait OddField: Field {
     }
 }
 
+/// An element is its own vector of one lane.
+impl<F: OddField> Packed for F {
+    type Scalar = Self;
+    const LANES: usize = 1;
+
+    #[inline(always)]
+    fn splat(element: Self) -> Self {
+        element
+    }
+
+    #[inline(always)]
+    fn from_fn(mut element: impl FnMut(usize) -> Self) -> Self {
+        element(0)
+    }
+
+    #[inline(always)]
+    fn for_each(self, mut visit: impl FnMut(usize, Self)) {
+        visit(0, self)
+    }
+
+    #[inline(always)]
+    fn square(self) -> Self {
+        Field::square(self)
+    }
+
+    #[inline(always)]
+    fn zero_lanes(self) -> Mask {
+        (self == Self::ZERO).into()
+    }
+
+    #[inline(always)]
+    fn select(mask: Mask, set: Self, clear: Self) -> Self {
+        if mask & 1 == 1 { set } else { clear }
+    }
+}
+
 /// [`OddField::sqrt_ratio`] of any number of pairs [u, v].
 pub fn sqrt_ratios<F: OddField>(ratios: impl Iterator<Item = [F; 2]>) -> Vec<(bool, F)> {
-    let ratios = Vec::from_iter(ratios);
-    let mut roots = Vec::with_capacity(ratios.len());
-    for chunk in ratios.chunks(CHAINS) {
-        if chunk.len() <= CHAINS / 4 {
-            roots.extend(chunk.iter().flat_map(|&[u, v]| F::sqrt_ratio([u], [v])));
-        } else {
-            let [u, v] = [0, 1].map(|side| core::array::from_fn(|i| chunk[i.min(chunk.len() - 1)][side]));
-            roots.extend_from_slice(&F::sqrt_ratio::<CHAINS>(u, v)[..chunk.len()]);
+    #[inline(never)]
+    fn of_slice<F: OddField>(ratios: &[[F; 2]]) -> Vec<(bool, F)> {
+        let mut roots = Vec::with_capacity(ratios.len());
+        for chunk in ratios.chunks(CHAINS) {
+            if chunk.len() <= CHAINS / 4 {
+                for &[u, v] in chunk {
+                    roots.push(F::sqrt_ratio([u], [v])[0]);
+                }
+            } else {
+                let (mut u, mut v) = ([F::ONE; CHAINS], [F::ONE; CHAINS]);
+                for i in 0..chunk.len() {
+                    [u[i], v[i]] = chunk[i];
+                }
+                roots.extend_from_slice(&F::sqrt_ratio(u, v)[..chunk.len()]);
+            }
         }
+        roots
     }
-    roots
+    of_slice(&Vec::from_iter(ratios))
 }

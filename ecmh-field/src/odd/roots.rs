@@ -3,7 +3,7 @@
 //! Everything comes from the inverse square root, since √x = x/√x and √(u/v) = u/√(u·v). All kinds of field follow
 //! the contract of [`OddField::inverse_sqrt`], and work on N elements at once.
 
-use core::{array::from_fn, hint::select_unpredictable};
+use core::{hint::select_unpredictable, marker::PhantomData};
 
 use super::{Field, OddField};
 
@@ -36,14 +36,18 @@ fn square_each<F: Field, const N: usize>(mut x: [F; N], squarings: usize) -> [F;
 /// x·y.
 #[inline(never)]
 pub fn times<F: Field, const N: usize>(x: [F; N], y: [F; N]) -> [F; N] {
-    from_fn(|i| x[i] * y[i])
+    let mut products = [F::ZERO; N];
+    for i in 0..N {
+        products[i] = x[i] * y[i];
+    }
+    products
 }
 
 /// Multiplies by a factor where the condition holds.
 #[inline(never)]
 fn times_if<F: Field, const N: usize>(x: &mut [F; N], condition: &[bool; N], factor: F) {
-    for (x, &condition) in x.iter_mut().zip(condition) {
-        *x = *x * [F::ONE, factor][usize::from(condition)];
+    for i in 0..N {
+        x[i] = x[i] * [F::ONE, factor][usize::from(condition[i])];
     }
 }
 
@@ -63,21 +67,34 @@ impl<F: OddField, const S: usize> Prime<F, S> {
     pub fn inverse_sqrt<const N: usize>(&self, x: [F; N], mut w: [F; N]) -> [(bool, F); N] {
         let mut e = [[false; N]; S];
         self.logarithm(times(times(x, w), w), &mut e);
-        e[1..].iter().zip(self.unity).for_each(|(bit, factor)| times_if(&mut w, bit, factor));
+        for bit in 1..S {
+            times_if(&mut w, &e[bit], self.unity[bit - 1]);
+        }
         times_if(&mut w, &e[0], self.correction);
-        from_fn(|i| if x[i] == F::ZERO { (true, F::ZERO) } else { (!e[0][i], w[i]) })
+        let mut roots = [(true, F::ZERO); N];
+        for i in 0..N {
+            if x[i] != F::ZERO {
+                roots[i] = (!e[0][i], w[i]);
+            }
+        }
+        roots
     }
 
     /// Finds the k bits of e, lowest first, where t = g^(2^(S − k)·e). Taking half of them at a time, as Pohlig and
     /// Hellman would, costs k·log k products where Tonelli and Shanks take k²/4.
     fn logarithm<const N: usize>(&self, mut t: [F; N], e: &mut [[bool; N]]) {
         if let [bit] = e {
-            return *bit = t.map(|t| t != F::ONE);
+            for i in 0..N {
+                bit[i] = t[i] != F::ONE;
+            }
+            return;
         }
         let factors = &self.unity[S - e.len()..];
         let (low, high) = e.split_at_mut(e.len() / 2);
         self.logarithm(squared(t, high.len()), low);
-        low.iter().zip(factors).for_each(|(bit, &factor)| times_if(&mut t, bit, factor));
+        for bit in 0..low.len() {
+            times_if(&mut t, &low[bit], factors[bit]);
+        }
         self.logarithm(t, high);
     }
 }
@@ -119,9 +136,9 @@ impl<B: OddField> Quadratic<B> {
     }
 
     /// 1/x, as the conjugate over the norm.
-    pub fn invert<F: Copy + Into<[B; 2]> + From<[B; 2]>>(&self, x: F) -> Option<F> {
-        let ((a, b), scale) = (self.split(x), self.norm(x).invert()?);
-        Some(self.conjugate(a * scale, b * scale))
+    pub fn inverse<F: Copy + Into<[B; 2]> + From<[B; 2]>>(&self, x: F) -> F {
+        let ((a, b), scale) = (self.split(x), self.norm(x).invert().unwrap_or(B::ZERO));
+        self.conjugate(a * scale, b * scale)
     }
 
     /// The inverse square roots of x. For a non-square, that is Z/√(Z·x).
@@ -129,69 +146,97 @@ impl<B: OddField> Quadratic<B> {
     where
         F: OddField + Into<[B; 2]> + From<[B; 2]>,
     {
-        let [for_norm, for_delta] = self.scales.unwrap_or_else(|| {
-            [self.norm(F::NON_SQUARE), self.delta].map(|n| B::inverse_sqrt([n * B::NON_SQUARE])[0].1)
-        });
-        let norms = B::inverse_sqrt(x.map(|x| self.norm(x)));
-        let non_square = norms.map(|(is_square, _)| !is_square);
-        let mut inverse_s = norms.map(|(_, root)| root);
+        let scale = |n: B| B::inverse_sqrt([n * B::NON_SQUARE])[0].1;
+        let [for_norm, for_delta] = self.scales.unwrap_or_else(|| [scale(self.norm(F::NON_SQUARE)), scale(self.delta)]);
+        let (mut norms, mut non_square, mut inverse_s) = ([B::ZERO; N], [false; N], [B::ZERO; N]);
+        for i in 0..N {
+            norms[i] = self.norm(x[i]);
+        }
+        let roots = B::inverse_sqrt(norms);
+        for i in 0..N {
+            (non_square[i], inverse_s[i]) = (!roots[i].0, roots[i].1);
+        }
         times_if(&mut x, &non_square, F::NON_SQUARE);
         times_if(&mut inverse_s, &non_square, for_norm);
 
         // m is twice the value (a + s)/2. It vanishes only if b = 0 and s = −a, and then the other sign of s serves.
-        let m: [B; N] = from_fn(|i| {
+        let (mut m, mut twice_m) = ([B::ZERO; N], [B::ZERO; N]);
+        for i in 0..N {
             let a = self.split(x[i]).0;
-            Some(a + self.norm(x[i]) * inverse_s[i]).filter(|&m| m != B::ZERO).unwrap_or(a + a)
-        });
-        let roots = B::inverse_sqrt(m.map(|m| m + m));
-        let mut y: [F; N] = from_fn(|i| {
+            let sum = a + self.norm(x[i]) * inverse_s[i];
+            m[i] = if sum == B::ZERO { a + a } else { sum };
+            twice_m[i] = m[i] + m[i];
+        }
+        let roots = B::inverse_sqrt(twice_m);
+        for i in 0..N {
             let (b, (is_square, r)) = (self.split(x[i]).1, roots[i]);
             // Either 2m·r² = 1 and r = 1/2c, or 2m·Δ·r² = 1 after scaling and Δ·r = 1/2d.
             let r = r * inverse_s[i] * select_unpredictable(is_square, B::ONE, for_delta);
             let (c, d) = select_unpredictable(is_square, (m[i], b), (b * self.delta, m[i]));
-            self.conjugate(c * r, d * r)
-        });
-        times_if(&mut y, &non_square, F::NON_SQUARE);
-        from_fn(|i| (!non_square[i], y[i]))
+            x[i] = self.conjugate(c * r, d * r);
+        }
+        times_if(&mut x, &non_square, F::NON_SQUARE);
+        let mut roots = [(true, F::ZERO); N];
+        for i in 0..N {
+            roots[i] = (!non_square[i], x[i]);
+        }
+        roots
     }
 }
 
-/// A cubic extension of a field with q elements, whose Z it shares.
+/// A cubic extension of a field B with q elements, whose Z it shares.
 ///
 /// With σ(x) = x^q, the norm N = x·σ(x)·σ²(x) lies in the base, and is a square just when x is. Since y = σ(x^((q + 1)/2))
 /// has x·y² = N, an inverse square root of N gives one of x.
-pub struct Cubic {
+pub struct Cubic<B> {
+    /// The base.
+    pub base: PhantomData<B>,
     /// The degree of the base over the prime field.
     pub base_degree: usize,
     /// The limbs of (q + 1)/2.
     pub half: &'static [u64],
 }
 
-impl Cubic {
+impl<B: OddField> Cubic<B> {
     /// σ(x).
     fn conjugate<F: OddField>(&self, x: F) -> F {
         (0..self.base_degree).fold(x, |x, _| x.frobenius())
     }
 
     /// N, and N/x.
-    pub fn norm<B, F: OddField + Into<[B; 3]>>(&self, x: F) -> (B, F) {
+    fn norm_and_cofactor<F: OddField + Into<[B; 3]>>(&self, x: F) -> (B, F) {
         let others = self.conjugate(x * self.conjugate(x));
         let [norm, ..] = (x * others).into();
         (norm, others)
     }
 
-    /// 1/x, as its other conjugates over the norm.
-    pub fn invert<B: OddField, F: OddField + Into<[B; 3]> + From<[B; 3]>>(&self, x: F) -> Option<F> {
-        let (norm, others) = self.norm(x);
-        let scale = norm.invert()?;
-        Some(others.into().map(|c| c * scale).into())
+    /// x·factor.
+    fn scale<F: Into<[B; 3]> + From<[B; 3]>>(x: F, factor: B) -> F {
+        times(x.into(), [factor; 3]).into()
     }
 
-    /// The inverse square root of x.
-    pub fn inverse_sqrt<B: OddField, F: OddField + Into<[B; 3]> + From<[B; 3]>>(&self, x: F) -> (bool, F) {
-        let bits = self.half.iter().rev().flat_map(|limb| (0..64).rev().map(move |i| limb >> i & 1 == 1));
-        let y = self.conjugate(bits.fold(F::ONE, |y, bit| if bit { y.square() * x } else { y.square() }));
-        let [(is_square, scale)] = B::inverse_sqrt([self.norm(x).0]);
-        (is_square, y.into().map(|c| c * scale).into())
+    /// N.
+    pub fn norm<F: OddField + Into<[B; 3]>>(&self, x: F) -> B {
+        self.norm_and_cofactor(x).0
+    }
+
+    /// 1/x, as its other conjugates over the norm.
+    pub fn inverse<F: OddField + Into<[B; 3]> + From<[B; 3]>>(&self, x: F) -> F {
+        let (norm, others) = self.norm_and_cofactor(x);
+        Self::scale(others, norm.invert().unwrap_or(B::ZERO))
+    }
+
+    /// The inverse square roots of x.
+    pub fn inverse_sqrt<F: OddField + Into<[B; 3]> + From<[B; 3]>, const N: usize>(&self, x: [F; N]) -> [(bool, F); N] {
+        let mut roots = [(true, F::ZERO); N];
+        for i in 0..N {
+            let mut power = F::ONE;
+            for bit in (0..64 * self.half.len()).rev() {
+                power = if self.half[bit / 64] >> (bit % 64) & 1 == 1 { power.square() * x[i] } else { power.square() };
+            }
+            let [(is_square, factor)] = B::inverse_sqrt([self.norm(x[i])]);
+            roots[i] = (is_square, Self::scale(self.conjugate(power), factor));
+        }
+        roots
     }
 }
