@@ -2,37 +2,65 @@
 
 mod common;
 
-use common::{field_laws::samples, reference::Reference};
+use common::{
+    subject::{CASES, Subject},
+    value::Value,
+};
+use crrl::field::GFb127;
 use ecmh::field::{binary::BinaryField, shipped::*};
 
 ecmh::for_each_field!(field_laws);
 
-#[test]
-fn traces_and_quadratics() {
-    fn check<F: BinaryField>() {
-        for x in samples::<F>() {
-            let fx: F = x.to_field();
-            assert_eq!(fx.has_trace(), x.trace());
-            let root = fx.solve_quadratic().map(|w| Reference::of::<F>().element(w));
-            assert_eq!(root.map(|w| w.square() + w), (!x.trace()).then_some(x));
-        }
+mod odd {
+    #[allow(unused_macros, reason = "the default build has no such field")]
+    macro_rules! odd_laws {
+        ($test:ident, $field:ident) => {
+            #[test]
+            fn $test() {
+                crate::common::odd_laws::all::<crate::$field>();
+            }
+        };
     }
-    check::<Gf2_127>();
-    #[cfg(feature = "all-families")]
-    [check::<Gf2_61>, check::<Gf2_109>, check::<Gf2_122>].iter().for_each(|check| check());
+    ecmh::for_each_odd_field!(odd_laws);
+}
+
+mod binary {
+    macro_rules! binary_laws {
+        ($test:ident, $field:ident) => {
+            #[test]
+            fn $test() {
+                crate::traces_and_quadratics_agree::<crate::$field>();
+            }
+        };
+    }
+    ecmh::for_each_binary_field!(binary_laws);
+}
+
+fn traces_and_quadratics_agree<F: BinaryField>() {
+    let field = Subject::of::<F>();
+    let (_, plain) = field.reference();
+    field.for_each(CASES / 2, &|x| {
+        let has_trace = plain(x).trace();
+        assert_eq!(x.get::<F>().has_trace(), has_trace);
+        let root = x.get::<F>().solve_quadratic().map(Value::new);
+        assert_eq!(root.map(|w| w.square() + w), (!has_trace).then_some(x));
+    });
 }
 
 #[test]
 fn gf2_127_agrees_with_crrl() {
-    let theirs = |x: Gf2_127| crrl::field::GFb127::decode(&x.to_le_bytes()).unwrap();
-    let samples: Vec<Gf2_127> = samples::<Gf2_127>().iter().map(|x| x.to_field()).collect();
-    for &x in &samples {
-        assert_eq!(x.square().to_le_bytes(), theirs(x).square().encode());
-        assert_eq!(x.sqrt().unwrap().to_le_bytes(), theirs(x).sqrt().encode());
-        assert_eq!(x.invert().unwrap_or_default().to_le_bytes(), theirs(x).invert().encode());
-        assert_eq!(u32::from(x.has_trace()), theirs(x).trace());
-        for &y in &samples {
-            assert_eq!((x * y).to_le_bytes(), (theirs(x) * theirs(y)).encode());
-        }
-    }
+    let (field, theirs) = (Subject::of::<Gf2_127>(), |x: Value| GFb127::decode(&x.to_bytes()).unwrap());
+    field.for_each(CASES, &|x| {
+        assert_eq!(x.square().to_bytes(), theirs(x).square().encode());
+        assert_eq!(x.sqrt().unwrap().to_bytes(), theirs(x).sqrt().encode());
+        assert_eq!(x.invert().unwrap_or(field.zero).to_bytes(), theirs(x).invert().encode());
+        assert_eq!(u32::from(x.get::<Gf2_127>().has_trace()), theirs(x).trace());
+    });
+    field.for_pairs(&|x, y| assert_eq!((x * y).to_bytes(), (theirs(x) * theirs(y)).encode()));
+}
+
+#[test]
+fn the_library_has_the_macro_of_ecmh_field() {
+    ecmh::field!(Fe, "specs/fields/fp61.toml");
+    assert_eq!((-Fe::ONE).to_le_bytes(), ((1u64 << 61) - 2).to_le_bytes());
 }

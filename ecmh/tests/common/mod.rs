@@ -2,7 +2,9 @@
 
 #![allow(dead_code)]
 
-pub mod field_laws;
+#[path = "../../../ecmh-field/tests/common/mod.rs"]
+mod fields;
 pub mod fixture;
-pub mod reference;
 pub mod textbook;
+
+pub use fields::*;

@@ -2,7 +2,7 @@
 
 use std::ops::{Add, Div, Mul, Neg, Sub};
 
-use ecmh::field::{Field, Modulus};
+use ecmh_field::{Field, Modulus};
 use num_bigint::{BigInt, BigUint};
 use rand::{RngExt, SeedableRng, rngs::Xoshiro256PlusPlus};
 
@@ -27,12 +27,16 @@ pub struct Element(&'static Reference, pub [BigUint; 2]);
 
 impl Reference {
     pub fn of<F: Field>() -> &'static Self {
-        let is_binary = F::CHARACTERISTIC == "2";
+        Self::new(F::CHARACTERISTIC, F::MODULI, F::BYTES)
+    }
+
+    pub fn new(characteristic: &str, moduli: &[Modulus], bytes: usize) -> &'static Self {
+        let is_binary = characteristic == "2";
         let (modulus, extension) = if is_binary {
-            let Modulus { degree, terms } = F::MODULI[0];
-            (terms.iter().map(|term| term.0).chain([degree]).map(|k| BigUint::from(1u32) << k).sum(), F::MODULI.get(1))
+            let Modulus { degree, terms } = moduli[0];
+            (terms.iter().map(|term| term.0).chain([degree]).map(|k| BigUint::from(1u32) << k).sum(), moduli.get(1))
         } else {
-            (BigUint::parse_bytes(F::CHARACTERISTIC.as_bytes(), 16).unwrap(), F::MODULI.first())
+            (BigUint::parse_bytes(characteristic.as_bytes(), 16).unwrap(), moduli.first())
         };
         let p = BigInt::from(modulus.clone());
         let extension = extension.map(|Modulus { terms, .. }| {
@@ -41,7 +45,7 @@ impl Reference {
                 c => ((-BigInt::from(c) % &p + &p) % &p).to_biguint().unwrap(),
             })
         });
-        let coefficient_bytes = F::BYTES >> usize::from(extension.is_some());
+        let coefficient_bytes = bytes >> usize::from(extension.is_some());
         Box::leak(Box::new(Self { is_binary, modulus, extension, coefficient_bytes }))
     }
 
@@ -74,18 +78,12 @@ impl Reference {
         self.nth(coefficient() + coefficient() * self.base_order())
     }
 
-    /// Elements at the edges of the range, in each coefficient.
-    pub fn edges(&'static self) -> Vec<Element> {
-        let q = self.base_order();
-        let edges = [0u32.into(), 1u32.into(), 2u32.into(), &q / 2u32, &q / 2u32 + 1u32, &q - 2u32, &q - 1u32];
-        let highs =
-            if self.extension.is_some() { vec![0u32.into(), 1u32.into(), &q - 1u32] } else { vec![0u32.into()] };
-        highs.iter().flat_map(|high| edges.iter().map(|low| self.nth(low + high * &q)).collect::<Vec<_>>()).collect()
+    pub fn element<F: Field>(&'static self, x: F) -> Element {
+        self.decode(x.to_le_bytes().as_ref())
     }
 
-    pub fn element<F: Field>(&'static self, x: F) -> Element {
-        let bytes = x.to_le_bytes();
-        let (low, high) = bytes.as_ref().split_at(self.coefficient_bytes);
+    pub fn decode(&'static self, bytes: &[u8]) -> Element {
+        let (low, high) = bytes.split_at(self.coefficient_bytes);
         Element(self, [low, high].map(BigUint::from_bytes_le))
     }
 

@@ -1,13 +1,11 @@
 //! Each back end's instructions mean what the generator's proofs take them to mean.
 
-use ecmh::backend::{Backend, Kernel, LinearMap, Paired, Vector};
 use ecmh_codegen::binary::ir::{Merge, Op, Program, Unary, Words};
-use rand::{RngExt, SeedableRng, rngs::Xoshiro256PlusPlus};
-
-type Lanes = [u128; 8];
+use ecmh_field::backend::{Backend, Kernel, LinearMap, Paired, Vector};
+use proptest::{collection::vec, prelude::*, test_runner::RngSeed};
 
 /// Every instruction on lanes `x` and `y`, with its results.
-struct Instructions<'a>(Lanes, Lanes, &'a LinearMap);
+struct Instructions<'a>(&'a [u128], &'a [u128], &'a LinearMap);
 
 fn lanes<V: Vector>(vector: V) -> Vec<u128> {
     let mut lanes = Vec::new();
@@ -54,36 +52,44 @@ impl Kernel for Instructions<'_> {
     }
 }
 
-#[test]
-fn instructions_agree_with_the_interpreter() {
-    let mut rng = Xoshiro256PlusPlus::seed_from_u64(1);
-    let columns: [u128; 128] = rng.random();
-    let map = LinearMap::new(&columns);
-    println!("back ends of this CPU: {:?}", Vec::from_iter(Backend::available()));
+/// Enough for the widest vector. Words in which every fourth bit is set are the hard case of the portable product.
+fn operand() -> impl Strategy<Value = Vec<u128>> {
+    const FOURTHS: u64 = u64::MAX / 15;
+    let word = (0..4, any::<u64>(), 1..16u64).prop_map(|(kind, word, nibble)| match kind {
+        0 => 0,
+        1 => FOURTHS * nibble,
+        2 => word | FOURTHS << (nibble % 4),
+        _ => word,
+    });
+    vec(vec(word, 2).prop_map(|words| u128::from(words[1]) << 64 | u128::from(words[0])), 8)
+}
 
-    for _ in 0..200 {
-        // Words in which every fourth bit is set are the hard case of the portable product.
-        let mut word = || match rng.random_range(0..4) {
-            0 => 0,
-            1 => u64::MAX / 15 * rng.random_range(1..16),
-            2 => rng.random::<u64>() | (u64::MAX / 15) << rng.random_range(0..4),
-            _ => rng.random(),
-        };
-        let [x, y]: [Lanes; 2] = [(); 2].map(|()| [(); 8].map(|()| u128::from(word()) << 64 | u128::from(word())));
+proptest! {
+    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
+
+    #[test]
+    fn instructions_agree_with_the_interpreter(x in operand(), y in operand(), columns in vec(any::<u128>(), 128)) {
+        let map = LinearMap::new(&columns);
         for backend in Backend::available() {
-            for (results, images) in
-                [backend.run(Instructions(x, y, &map)), backend.run(Paired(Instructions(x, y, &map)))]
-            {
+            let kernel = || Instructions(&x, &y, &map);
+            for (results, images) in [backend.run(kernel()), backend.run(Paired(kernel()))] {
                 for (op, lanes) in results {
                     let ops = vec![Op::Input(0), Op::Input(1), op];
                     let program = Program { inputs: vec![u128::MAX; 2], ops, outputs: vec![2], names: vec![] };
                     let expected = Vec::from_iter((0..lanes.len()).flat_map(|i| program.run(&[x[i], y[i]])));
                     assert_eq!(lanes, expected, "{op:?} on {backend}");
                 }
-                for (image, lane) in images.into_iter().zip(x) {
+                for (image, lane) in images.into_iter().zip(&x) {
                     assert_eq!(image, (0..128).fold(0, |sum, i| sum ^ ((lane >> i & 1) * columns[i])), "{backend}");
                 }
             }
         }
     }
+}
+
+/// The other tests try only these, so the output shows what a run has left out.
+#[test]
+fn this_cpu_has_the_portable_back_end_and_any_faster_ones_come_first() {
+    println!("back ends of this CPU: {:?}", Vec::from_iter(Backend::available()));
+    assert_eq!(Backend::available().last(), Some(Backend::PORTABLE));
 }
