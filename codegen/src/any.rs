@@ -45,13 +45,13 @@ impl Spec {
         })
     }
 
-    /// Runs the full checks, and reports the strategies, bounds and operation counts.
-    pub fn check(&self) -> Result<String, Error> {
+    /// Runs the checks with so many [trials](crate::TRIALS), and reports the strategies, bounds and operation counts.
+    pub fn check(&self, trials: usize) -> Result<String, Error> {
         match self {
-            Self::Field(field) => field.check(),
-            Self::Family(family) => family.check(),
-            Self::Curve(curve) => curve.check(),
-            Self::Pairing(pairing) => pairing.check(),
+            Self::Field(field) => field.check(trials),
+            Self::Family(family) => family.check(trials),
+            Self::Curve(curve) => curve.check(trials),
+            Self::Pairing(pairing) => pairing.check(trials),
         }
     }
 

@@ -11,6 +11,10 @@ use crate::{
     tokens::{doc, type_name},
 };
 
+/// The most inputs that the full checks give an operator of an odd field. A field with no more than that is checked on
+/// all of them. A formula gets one in 64 of them, and a binary field needs none, as its proof is complete.
+pub const TRIALS: usize = 1 << 14;
+
 /// Where emitted code goes.
 #[derive(Clone, Debug)]
 pub struct Target {
@@ -61,8 +65,8 @@ impl Field {
         Ok(quote!(#title #items))
     }
 
-    /// Runs the full checks, and reports the strategies, bounds and operation counts.
-    pub fn check(&self) -> Result<String, Error> {
+    /// Runs the checks with so many [trials](TRIALS), and reports the strategies, bounds and operation counts.
+    pub fn check(&self, trials: usize) -> Result<String, Error> {
         match &self.kind {
             Kind::Binary(field) if let Some(pair) = binary::Pair::new(field, &self.place)? => {
                 pair.check().map_err(|cause| self.fault(cause))
@@ -71,7 +75,7 @@ impl Field {
                 let plan = binary::Plan::new(field);
                 plan.prove().map(|()| plan.report()).map_err(|cause| self.fault(cause))
             }
-            Kind::Odd(field) => Tower::new(field).check().map_err(|cause| self.fault(cause)),
+            Kind::Odd(field) => Tower::new(field).check(trials).map_err(|cause| self.fault(cause)),
         }
     }
 
@@ -89,10 +93,10 @@ impl Field {
 
     /// Runs the integer program of a formula against `num-bigint`. Over a binary field, a formula is only calls to
     /// programs that [`check`](Self::check) proves.
-    pub(crate) fn check_formula(&self, formula: &Formula) -> Result<(), Error> {
+    pub(crate) fn check_formula(&self, formula: &Formula, trials: usize) -> Result<(), Error> {
         match &self.kind {
             Kind::Binary(_) => Ok(()),
-            Kind::Odd(field) => Tower::new(field).check_formula(formula).map_err(|cause| self.fault(cause)),
+            Kind::Odd(field) => Tower::new(field).check_formula(formula, trials).map_err(|cause| self.fault(cause)),
         }
     }
 

@@ -59,6 +59,8 @@ mod odd;
 #[cfg(feature = "pairings")]
 #[doc(hidden)]
 pub mod pairing;
+#[cfg(test)]
+mod properties;
 #[doc(hidden)]
 pub mod spec;
 mod tokens;
@@ -69,6 +71,6 @@ pub use any::Spec;
 #[doc(hidden)]
 pub use {
     error::{Error, Place},
-    field::Target,
+    field::{TRIALS, Target},
     tokens::{snake_name, type_name},
 };

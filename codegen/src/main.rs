@@ -29,7 +29,7 @@ enum Command {
 }
 
 fn check(path: &Path) -> Result<String, Error> {
-    Ok(format!("{}\n{}\n", path.display(), Spec::load(path)?.check()?))
+    Ok(format!("{}\n{}\n", path.display(), Spec::load(path)?.check(ecmh_codegen::TRIALS)?))
 }
 
 fn emit(path: &Path) -> Result<String, Error> {

@@ -12,7 +12,7 @@ const SHIPPED: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../ecmh/specs");
 fn every_shipped_curve_passes_its_checks() {
     for curves in ["curves", "toy/curves"] {
         for spec in folder::specs(&Path::new(SHIPPED).join(curves), "*").unwrap() {
-            assert!(Curve::load(&spec).unwrap().check().unwrap().contains("4M + 2S"));
+            assert!(Curve::load(&spec).unwrap().check(1024).unwrap().contains("4M + 2S"));
         }
     }
 }

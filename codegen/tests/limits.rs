@@ -168,6 +168,6 @@ fn a_family_reports_its_costs() {
     let specs = specs(&["7"], "model = 'edwards'", SKELETON);
     let family = Family::load(&specs.path().join("families/new.toml")).unwrap();
     assert_eq!(family.representations[0].formula("double").outputs.len(), 2);
-    let report = family.check().unwrap();
+    let report = family.check(256).unwrap();
     assert!(report.starts_with("edwards curves over top") && report.contains("double         1M"), "{report}");
 }

@@ -103,14 +103,15 @@ fn a_field_cannot_be_its_own_base() {
     assert!(Field::load(&specs.path().join("fields/loop.toml")).is_err());
 }
 
+/// `.ci/extended generator` runs them with all their trials.
 #[test]
 fn every_shipped_spec_passes_its_checks() {
     let specs = specs_with(&[("fields/gf2_254.toml", "base = \"gf2_127\"\nmodulus = \"u^2 + u + z^3 + 1\"")]);
     for spec in folder::specs(&specs.path().join("fields"), "*").unwrap() {
-        Field::load(&spec).unwrap().check().unwrap();
+        Field::load(&spec).unwrap().check(256).unwrap();
     }
     for spec in folder::specs(&specs.path().join("families"), "*").unwrap() {
-        Family::load(&spec).unwrap().check().unwrap();
+        Family::load(&spec).unwrap().check(256).unwrap();
     }
 }
 

@@ -1,19 +1,24 @@
 //! The specs of towers and pairings, right and wrong.
 
-use std::fs;
+use std::{fs, path::PathBuf};
 
 use ecmh_codegen::spec::Field;
 use tempfile::TempDir;
 
-/// The field with these moduli, from the bottom up.
-fn tower(moduli: &[&str]) -> Result<Field, ecmh_codegen::Error> {
+/// A folder with a spec for each of these moduli, from the bottom up, and the path of the last.
+fn written(moduli: &[&str]) -> (TempDir, PathBuf) {
     let folder = TempDir::new().unwrap();
     let path = |level: usize| folder.path().join(format!("level{level}.toml"));
     for (level, modulus) in moduli.iter().enumerate() {
         let base = if level == 0 { String::new() } else { format!("base = 'level{}'", level - 1) };
         fs::write(path(level), format!("modulus = '{modulus}'\n{base}")).unwrap();
     }
-    Field::load(&path(moduli.len() - 1))
+    let top = path(moduli.len() - 1);
+    (folder, top)
+}
+
+fn tower(moduli: &[&str]) -> Result<Field, ecmh_codegen::Error> {
+    Field::load(&written(moduli).1)
 }
 
 /// Over q elements there are (q² − q)/2 irreducible monic quadratics, and (q³ − q)/3 cubics.
@@ -22,12 +27,13 @@ fn as_many_moduli_are_accepted_as_are_irreducible() {
     let nine = Vec::from_iter((0..9).map(|n| format!("({} + {}*i)", n % 3, n / 3)));
     let [five, seven] = [5, 7].map(|p| Vec::from_iter((0..p).map(|n| n.to_string())));
     for (base, elements) in [(&["5"][..], five), (&["7"], seven), (&["3", "i^2 + 1"], nine)] {
-        let q = elements.len();
+        let (q, (folder, _)) = (elements.len(), written(base));
         for degree in [2, 3] {
             let is_accepted = |&n: &usize| {
                 let terms = (0..degree).map(|e| format!(" + {}*x^{e}", elements[n / q.pow(e) % q]));
                 let modulus = format!("x^{degree}{}", String::from_iter(terms));
-                let field = tower(&[base, &[&modulus]].concat());
+                let text = format!("modulus = '{modulus}'\nbase = 'level{}'", base.len() - 1);
+                let field = Field::parse(&folder.path().join("top.toml"), &text);
                 field.inspect_err(|error| assert!(error.cause.contains("reducible"), "{error}")).is_ok()
             };
             assert_eq!((0..q.pow(degree)).filter(is_accepted).count(), (q.pow(degree) - q) / degree as usize);
@@ -76,7 +82,7 @@ mod pairings {
     fn every_shipped_pairing_passes_its_checks() {
         let specs = folder::specs(&Path::new(SHIPPED).join("pairings"), "*").unwrap();
         assert!(!specs.is_empty());
-        specs.iter().for_each(|spec| drop(Pairing::load(spec).unwrap().check().unwrap()));
+        specs.iter().for_each(|spec| drop(Pairing::load(spec).unwrap().check(576).unwrap()));
     }
 
     /// The error for a pairing, after one replacement in one of the files that it reads.

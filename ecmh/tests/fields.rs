@@ -56,7 +56,7 @@ fn gf2_127_agrees_with_crrl() {
         assert_eq!(x.invert().unwrap_or(field.zero).to_bytes(), theirs(x).invert().encode());
         assert_eq!(u32::from(x.get::<Gf2_127>().has_trace()), theirs(x).trace());
     });
-    field.for_pairs(&|x, y| assert_eq!((x * y).to_bytes(), (theirs(x) * theirs(y)).encode()));
+    field.for_pairs(4 * CASES, &|x, y| assert_eq!((x * y).to_bytes(), (theirs(x) * theirs(y)).encode()));
 }
 
 #[test]

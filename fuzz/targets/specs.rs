@@ -114,12 +114,12 @@ impl Spec {
         Ok(tokens?.to_string())
     }
 
-    fn check(&self) -> Result<String, Error> {
+    fn check(&self, trials: usize) -> Result<String, Error> {
         match self {
-            Self::Field(field) => field.check(),
-            Self::Family(family) => family.check(),
-            Self::Curve(curve) => curve.check(),
-            Self::Pairing(pairing) => pairing.check(),
+            Self::Field(field) => field.check(trials),
+            Self::Family(family) => family.check(trials),
+            Self::Curve(curve) => curve.check(trials),
+            Self::Pairing(pairing) => pairing.check(trials),
         }
     }
 }
@@ -138,7 +138,7 @@ fn check(input: &[u8]) -> Option<()> {
         syn::parse_file(&spec.emit().map_err(check_refusal).ok()?).expect("the generator emits Rust");
         // A tower's checks take seconds.
         if is_one_in(64, input) && !input.starts_with(b"pairings") {
-            spec.check().map_err(check_refusal).ok()?;
+            spec.check(ecmh_codegen::TRIALS).map_err(check_refusal).ok()?;
         }
     }
 

@@ -20,7 +20,12 @@ pub struct Binary {
 
 /// The positions of the set bits, ascending.
 pub(super) fn bits(x: u128) -> impl Iterator<Item = u32> + Clone {
-    (0..128).filter(move |i| x >> i & 1 == 1)
+    let mut rest = x;
+    std::iter::from_fn(move || {
+        let lowest = rest.trailing_zeros();
+        rest &= rest.checked_sub(1)?;
+        Some(lowest)
+    })
 }
 
 impl Binary {

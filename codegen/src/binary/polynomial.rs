@@ -8,8 +8,11 @@ pub(super) fn exponents(x: &BigUint) -> impl Iterator<Item = u32> {
     (0..x.bits()).filter(|&i| x.bit(i)).map(|i| i as u32)
 }
 
-pub(super) fn mul(x: &BigUint, y: &BigUint) -> BigUint {
-    exponents(x).fold(BigUint::ZERO, |product, i| product ^ y << i)
+/// Squaring is linear, and so only spreads the terms apart.
+fn square(x: &BigUint) -> BigUint {
+    let mut square = BigUint::ZERO;
+    exponents(x).for_each(|i| square.set_bit(2 * u64::from(i), true));
+    square
 }
 
 pub(super) fn div_rem(mut x: BigUint, divisor: &BigUint) -> (BigUint, BigUint) {
@@ -34,7 +37,7 @@ pub(super) fn least_factor_degree(f: &BigUint) -> Option<u64> {
     let z = BigUint::from(2u32);
     let mut power = z.clone();
     (1..=(f.bits() - 1) / 2).find(|_| {
-        power = div_rem(mul(&power, &power), f).1;
+        power = div_rem(square(&power), f).1;
         !gcd(f.clone(), &power ^ &z).is_one()
     })
 }

@@ -55,7 +55,8 @@ struct Reference<'a> {
 impl Reference<'_> {
     fn mul(&self, x: u128, y: u128) -> u128 {
         let in_base = |x: u128, y: u128| {
-            let remainder = polynomial::div_rem(polynomial::mul(&x.into(), &y.into()), &self.modulus).1;
+            let product = bits(x).fold(BigUint::ZERO, |product, i| product ^ BigUint::from(y) << i);
+            let remainder = polynomial::div_rem(product, &self.modulus).1;
             remainder.to_u128().expect("the modulus has a degree of at most 128")
         };
         let Some(c) = self.field.extension else { return in_base(x, y) };

@@ -1,43 +1,56 @@
 //! Binary fields that nobody ships are proved, and damaged programs are not.
 
-use rand::{RngExt, SeedableRng, rngs::Xoshiro256PlusPlus};
+use proptest::{prelude::*, sample::select};
 
 use super::{
     Binary, Plan,
     ir::{Merge, Op, Program, Unary, Words},
     lower::Reduction,
 };
+use crate::properties::for_all;
 
-/// An irreducible polynomial of degree m with this many middle terms, all below `limit`; there may be none.
-fn random_field(rng: &mut Xoshiro256PlusPlus, m: u32, terms: usize, limit: u32) -> Option<Binary> {
-    (0..if terms == 1 { 4 * m } else { 2000 }).find_map(|_| {
-        let mut exponents = Vec::from_iter((0..terms).map(|_| rng.random_range(1..limit)).chain([0, m]));
+/// The first irreducible polynomial of degree m from a start, if there is one near, with so many terms below `limit`.
+fn irreducible(m: u32, terms: u32, limit: u32, start: u32) -> Option<Binary> {
+    (start..start + if terms == 1 { m } else { 2000 }).find_map(|n| {
+        let middle = (0..terms).map(|i| 1 + n / (limit - 1).pow(i) % (limit - 1));
+        let mut exponents = Vec::from_iter(middle.chain([0, m]));
         exponents.sort();
         exponents.windows(2).all(|pair| pair[0] < pair[1]).then(|| Binary::new(&exponents).ok())?
     })
 }
 
+/// Trinomials, pentanomials with low terms and with terms anywhere, and extensions of those that fit a word.
+fn fields(degrees: Vec<u32>) -> impl Strategy<Value = Binary> {
+    let shapes = select(&[(1, 128), (3, 20), (3, 128)]);
+    (select(degrees), shapes, 0..1u32 << 21, any::<bool>()).prop_filter_map(
+        "no such modulus",
+        |(m, (terms, limit), start, is_extended)| {
+            let base = irreducible(m, terms, limit.min(m), start)?;
+            if is_extended && m <= 64 { (0..m).find_map(|k| base.extend(&[k]).ok()) } else { Some(base) }
+        },
+    )
+}
+
 #[test]
-fn seeded_moduli_of_every_shape_are_proved() {
-    let mut rng = Xoshiro256PlusPlus::seed_from_u64(1);
-    let (mut fields, mut reductions) = (Vec::new(), Vec::new());
-    for m in (3..=8).chain(31..=33).chain(61..=65).chain(125..=128) {
-        // A trinomial, a pentanomial with low terms, and one with terms anywhere.
-        for (terms, limit) in [(1, m), (3, m.min(20)), (3, m)] {
-            fields.extend(random_field(&mut rng, m, terms, limit));
-        }
-        let base = fields.last().filter(|base| base.degree() <= 64);
-        fields.extend(base.and_then(|base| (0..m).find_map(|k| base.extend(&[k]).ok())));
+fn moduli_of_every_shape_are_proved() {
+    // A proof takes time with the square of the width.
+    for (cases, degrees) in [(3, 3..=8), (1, 31..=33), (2, 61..=65), (1, 125..=128)] {
+        for_all(cases, fields(degrees.collect()), |field| assert_eq!(Plan::new(&field).prove(), Ok(()), "{field}"));
     }
-    // The worst case for Barrett's reduction: the reciprocal has every term.
-    fields.push(Binary::new(&[0, 126, 127]).unwrap());
-    assert!(fields.len() > 55, "{}", fields.len());
-    for field in fields {
-        let plan = Plan::new(&field);
-        assert_eq!(plan.prove(), Ok(()), "{field}");
-        reductions.extend(plan.multipliers.iter().map(|multiplier| multiplier.reduction));
-    }
+}
+
+/// This is the worst case for Barrett's reduction: the reciprocal has every term.
+#[test]
+fn a_modulus_with_a_high_middle_term_is_proved() {
+    assert_eq!(Plan::new(&Binary::new(&[0, 126, 127]).unwrap()).prove(), Ok(()));
+}
+
+#[test]
+fn a_field_that_takes_both_reductions_is_proved() {
+    let plan = Plan::new(&Binary::new(&[0, 1, 3, 4, 64]).unwrap());
+    let reductions = Vec::from_iter(plan.multipliers.iter().map(|multiplier| multiplier.reduction));
     assert!(reductions.contains(&Reduction::Shifts) && reductions.contains(&Reduction::Folds));
+    assert_eq!(plan.prove(), Ok(()));
 }
 
 /// Quick enough to be run against every mutant of the proof.

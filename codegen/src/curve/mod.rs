@@ -82,8 +82,8 @@ impl Curve {
     }
 
     /// Checks what each formula becomes over the field, and reports the operation counts.
-    pub fn check(&self) -> Result<String, Error> {
-        self.formulas.check(&self.field)?;
+    pub fn check(&self, trials: usize) -> Result<String, Error> {
+        self.formulas.check(&self.field, trials)?;
         let degree = self.suite.as_ref().map(|suite| suite.isogeny[0].len() - 1);
         let hash = degree.map(|degree| format!(", hashed to through an isogeny of degree {degree}"));
         let title = format!("y² = x³ + b over {}{}:", self.field.name, hash.unwrap_or_default());

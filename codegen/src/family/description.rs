@@ -152,12 +152,15 @@ impl Representation {
     }
 
     /// Runs what each formula becomes over a field against `num-bigint`.
-    pub(crate) fn check(&self, field: &Field) -> Result<(), Error> {
-        field.check_formula(&self.constants)?;
+    pub(crate) fn check(&self, field: &Field, trials: usize) -> Result<(), Error> {
+        field.check_formula(&self.constants, trials)?;
         for operation in &self.operations {
             if let Body::Formulas { denominator, general, exceptions, .. } = &operation.body {
                 let special = exceptions.iter().flat_map(|exception| &exception.result);
-                special.chain(denominator.as_deref()).chain([general]).try_for_each(|f| field.check_formula(f))?;
+                special
+                    .chain(denominator.as_deref())
+                    .chain([general])
+                    .try_for_each(|f| field.check_formula(f, trials))?;
             }
         }
         Ok(())

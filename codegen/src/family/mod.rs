@@ -89,8 +89,8 @@ impl Family {
     }
 
     /// Checks what each formula becomes over the field, and reports the operation counts.
-    pub fn check(&self) -> Result<String, Error> {
-        self.representations.iter().try_for_each(|representation| representation.check(&self.field))?;
+    pub fn check(&self, trials: usize) -> Result<String, Error> {
+        self.representations.iter().try_for_each(|representation| representation.check(&self.field, trials))?;
         Ok(self.report())
     }
 

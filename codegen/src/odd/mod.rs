@@ -42,9 +42,6 @@ use crate::{
     spec::{Odd, ring::Ring},
 };
 
-/// The most inputs that `check` gives a program. Fields with no more than that are checked on all of them.
-const TRIALS: usize = 1 << 14;
-
 /// A prime field and the extensions over it, if any.
 #[derive(Clone, Debug)]
 pub struct Tower {
@@ -80,8 +77,9 @@ impl Tower {
     }
 
     /// Runs every check of the field, and reports on its programs.
-    pub fn check(&self) -> Result<String, String> {
-        let trials = self.trials();
+    pub fn check(&self, trials: usize) -> Result<String, String> {
+        // In a tower, each input tries many products.
+        let trials = trials / (self.degree() / 2).max(1).pow(2);
         self.check_arithmetic(trials)?;
         std::iter::successors(self.base(), Self::base).try_for_each(|base| base.check_arithmetic(trials))?;
         let roots = PrimeRoots::new(&self.prime);
@@ -101,15 +99,15 @@ impl Tower {
     }
 
     /// Proves a formula's bounds over this field, and runs it against `num-bigint`.
-    pub fn check_formula(&self, formula: &Formula) -> Result<(), String> {
-        self.compare(&self.program(formula), formula, TRIALS / 64)
+    pub fn check_formula(&self, formula: &Formula, trials: usize) -> Result<(), String> {
+        self.compare(&self.program(formula), formula, trials / 64)
     }
 
     /// The same for a formula of whose inputs this much is known. Returns its operation counts.
     #[cfg(feature = "pairings")]
-    pub fn check_on(&self, formula: &Formula, operands: &[Operand]) -> Result<String, String> {
+    pub fn check_on(&self, formula: &Formula, operands: &[Operand], trials: usize) -> Result<String, String> {
         let program = self.program_on(formula, operands);
-        self.compare_on(&program, formula, operands, TRIALS / 64).map(|()| program.summary())
+        self.compare_on(&program, formula, operands, trials / 64).map(|()| program.summary())
     }
 
     /// How many of a formula's corrections are branches.
@@ -140,11 +138,6 @@ impl Tower {
 
     fn builder(&self) -> Builder<'_> {
         Builder::new(&self.prime, self.is_long(), &self.prime.p - 1u8)
-    }
-
-    /// How many inputs `check` gives each operator: fewer in a tower, where each tries many products.
-    fn trials(&self) -> usize {
-        TRIALS / (self.degree() / 2).max(1).pow(2)
     }
 
     /// From any integer of p's length in bits to a stored coefficient.

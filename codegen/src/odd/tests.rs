@@ -1,6 +1,12 @@
+//! Programs over moduli and towers that nobody ships are right, and damaged programs are refused.
+
 use num_bigint::BigUint;
 use num_traits::One;
-use rand::{RngExt, SeedableRng, rngs::Xoshiro256PlusPlus};
+use proptest::{
+    collection::vec,
+    prelude::{BoxedStrategy, Just, Strategy as Cases, any, prop_oneof},
+    sample::select,
+};
 
 use super::{
     Tower, bounds,
@@ -14,6 +20,7 @@ use super::{
 };
 use crate::{
     formula::{Argument, Formula, Node},
+    properties::for_all,
     spec::{Reduction, ring::Ring},
 };
 
@@ -30,38 +37,39 @@ fn prime_from(start: BigUint, step: i64) -> BigUint {
     std::iter::successors(Some(start), next).find(is_prime).unwrap()
 }
 
-/// The greatest and least primes of a size and one at random, each under every strategy that applies.
-fn primes(bits: u64, rng: &mut impl RngExt) -> Vec<Prime> {
-    let random = BigUint::new((0..24).map(|_| rng.random()).collect()) % power_of_two(bits - 1);
-    let moduli = [
-        prime_from(power_of_two(bits) - 1u8, -2),
-        prime_from(power_of_two(bits - 1) + 1u8, 2),
-        prime_from((power_of_two(bits - 1) + random) | BigUint::one(), -2),
-    ];
-    let strategies =
-        |p: &BigUint| [None, Some(Reduction::Barrett), Some(Reduction::Montgomery)].map(|r| Prime::new(p.clone(), r));
-    let mut primes: Vec<_> = moduli.iter().flat_map(strategies).collect();
-    primes.dedup_by(|a, b| (&a.p, a.strategy) == (&b.p, b.strategy));
-    primes
+/// The least and greatest primes of each size and others between, under every strategy that applies.
+fn primes(sizes: Vec<u64>) -> impl Cases<Value = Prime> {
+    let reductions = select(&[None, None, Some(Reduction::Barrett), Some(Reduction::Montgomery)]);
+    (select(sizes), 0..3, vec(any::<u32>(), 24), reductions).prop_map(|(bits, place, words, reduction)| {
+        let (least, greatest) = (power_of_two(bits - 1) + 1u8, power_of_two(bits) - 1u8);
+        let p = match place {
+            0 => prime_from(least, 2),
+            1 => prime_from(greatest, -2),
+            _ => prime_from(BigUint::new(words) & greatest | least, -2),
+        };
+        Prime::new(p, reduction)
+    })
 }
 
-/// A formula that feeds every kind of node into every other.
-fn random_formula(rng: &mut impl RngExt) -> Formula {
-    let mut nodes: Vec<_> = (0..3).map(|index| Node::Input { argument: 0, index }).collect();
-    while nodes.len() < 16 {
-        let [a, b] = [(); 2].map(|()| rng.random_range(nodes.len().saturating_sub(5)..nodes.len()));
-        nodes.push(match rng.random_range(0..12) {
-            0 => Node::Integer(rng.random::<i64>() >> rng.random_range(0..64)),
-            1 => Node::Scale(a, (rng.random::<u64>() >> rng.random_range(0..64)).max(2)),
-            2 => Node::Neg(a),
-            3 => Node::Square(a),
-            4 | 5 => Node::Add(a, b),
-            6 | 7 => Node::Sub(a, b),
-            _ => Node::Mul(a, b),
-        });
-    }
-    let arguments = vec![Argument { name: "x".to_owned(), elements: vec![String::new(); 3] }];
-    Formula { arguments, names: vec![None; nodes.len()], nodes, outputs: vec![13, 14, 15] }
+/// Formulas of three inputs and outputs, that feed every kind of node into every other.
+fn formulas() -> impl Cases<Value = Formula> {
+    vec((0..12, [0..5usize, 0..5], any::<i64>(), 0..64u32), 13).prop_map(|steps| {
+        let mut nodes = Vec::from_iter((0..3).map(|index| Node::Input { argument: 0, index }));
+        for (kind, distances, n, shift) in steps {
+            let [a, b] = distances.map(|distance| nodes.len().saturating_sub(1 + distance));
+            nodes.push(match kind {
+                0 => Node::Integer(n >> shift),
+                1 => Node::Scale(a, (n as u64 >> shift).max(2)),
+                2 => Node::Neg(a),
+                3 => Node::Square(a),
+                4 | 5 => Node::Add(a, b),
+                6 | 7 => Node::Sub(a, b),
+                _ => Node::Mul(a, b),
+            });
+        }
+        let arguments = vec![Argument { name: "x".to_owned(), elements: vec![String::new(); 3] }];
+        Formula { arguments, names: vec![None; nodes.len()], nodes, outputs: vec![13, 14, 15] }
+    })
 }
 
 fn tower(prime: &Prime, levels: &[&[i64]]) -> Tower {
@@ -70,27 +78,35 @@ fn tower(prime: &Prime, levels: &[&[i64]]) -> Tower {
 }
 
 /// Arithmetic is right in any quotient ring, so the rules need not be irreducible.
-fn sweep(prime: &Prime, rng: &mut impl RngExt) {
-    let rules: [&[&[i64]]; 3] = [&[&[-1, 0]], &[&[7, 0]], &[&[rng.random(), -1]]];
-    let (field, extension) = (tower(prime, &[]), tower(prime, rules[rng.random_range(0..3)]));
-    let fail = |fault| panic!("{prime:?}: {fault}");
-    field.check_arithmetic(60).unwrap_or_else(fail);
-    for tower in [&field, &field, &extension] {
-        let formula = random_formula(rng);
-        tower.compare(&tower.program(&formula), &formula, 20).unwrap_or_else(fail);
-    }
+fn operators_and_formulas_are_right(cases: u32, primes: BoxedStrategy<Prime>) {
+    let rules = prop_oneof![Just([-1, 0]), Just([7, 0]), any::<i64>().prop_map(|n| [n, -1])];
+    for_all(cases, (primes, rules, formulas(), formulas()), |(prime, rule, first, second)| {
+        let (field, extension) = (tower(&prime, &[]), tower(&prime, &[&rule]));
+        field.check_arithmetic(60).unwrap();
+        for (tower, formula) in [(&field, &first), (&field, &second), (&extension, &first)] {
+            tower.compare(&tower.program(formula), formula, 20).unwrap();
+        }
+    });
 }
 
 #[test]
 fn moduli_of_every_shape_and_size() {
-    let mut rng = Xoshiro256PlusPlus::seed_from_u64(1);
     let sizes = (3..=8).chain(31..=33).chain(61..=65).chain(125..=130).chain([192, 255, 256, 381, 768]);
-    let mut all: Vec<_> = sizes.flat_map(|bits| primes(bits, &mut rng)).collect();
-    all.push(Prime::new(prime_from(power_of_two(128) - u64::MAX, 2), None));
-    all.extend(std::iter::repeat_n(Prime::new(GOLDILOCKS.into(), None), 20));
-    all.iter().for_each(|prime| sweep(prime, &mut rng));
-    for strategy in [Strategy::Mersenne, Strategy::Crandall, Strategy::Goldilocks] {
-        assert!(all.iter().any(|prime| prime.strategy == strategy), "{strategy:?} was not tried");
+    operators_and_formulas_are_right(48, primes(sizes.collect()).boxed());
+}
+
+#[test]
+fn moduli_with_a_strategy_of_their_own() {
+    let widest_complement = prime_from(power_of_two(128) - u64::MAX, 2);
+    let moduli = [
+        (Strategy::Mersenne, power_of_two(127) - 1u8),
+        (Strategy::Crandall, widest_complement),
+        (Strategy::Goldilocks, GOLDILOCKS.into()),
+    ];
+    for (strategy, p) in moduli {
+        let prime = Prime::new(p, None);
+        assert_eq!(prime.strategy, strategy);
+        operators_and_formulas_are_right(6, Just(prime).boxed());
     }
 }
 
@@ -109,7 +125,6 @@ fn tiny_fields_on_every_input() {
 
 #[test]
 fn towers_of_every_shape() {
-    let mut rng = Xoshiro256PlusPlus::seed_from_u64(3);
     let shapes: [&[&[i64]]; 5] = [
         &[&[1, 1, 0]],
         &[&[-4, 0, 0], &[0, 1, 0, 0, 0, 0]],
@@ -117,17 +132,21 @@ fn towers_of_every_shape() {
         &[&[-1, 0], &[2, 1, 0, -1, 7, 0]],
         &[&[-1, 0], &[1, 1, 0, 0, 0, 0], &[0, 0, 1, 0, 0, 0, 0, 0, 0, 0, 0, 0]],
     ];
-    for bits in [5, 64, 127, 130, 192, 317] {
-        for (index, prime) in primes(bits, &mut rng).iter().enumerate() {
-            let (tower, formula) = (tower(prime, shapes[(index + bits as usize) % 5]), random_formula(&mut rng));
-            let fail = |fault| panic!("{tower}, {:?}: {fault}", prime.strategy);
-            tower.check_arithmetic(16).unwrap_or_else(fail);
-            // One factor is sparse, and another is known.
-            let support = (0..tower.degree()).filter(|_| rng.random()).collect();
-            let constant = tower.ring.centred((0..tower.degree()).map(|_| rng.random_range(-3..4).into()));
-            let operands = [tower.any(), Operand::Support(support), Operand::Constant(constant)];
-            tower.compare_on(&tower.program_on(&formula, &operands), &formula, &operands, 4).unwrap_or_else(fail);
-        }
+    for shape in shapes {
+        // One factor is sparse, and another is known.
+        let known = (vec(any::<bool>(), 12), vec(-3..4i8, 12));
+        for_all(
+            2,
+            (primes(vec![5, 64, 127, 130, 192, 317]), formulas(), known),
+            |(prime, formula, (has, constant))| {
+                let tower = tower(&prime, shape);
+                tower.check_arithmetic(16).unwrap();
+                let support = (0..tower.degree()).filter(|&i| has[i]).collect();
+                let constant = tower.ring.centred(constant[..tower.degree()].iter().map(|&c| c.into()));
+                let operands = [tower.any(), Operand::Support(support), Operand::Constant(constant)];
+                tower.compare_on(&tower.program_on(&formula, &operands), &formula, &operands, 4).unwrap();
+            },
+        );
     }
 }
 
@@ -243,11 +262,9 @@ fn a_sum_of_products_is_reduced_once() {
 
 #[test]
 fn chains_reach_their_exponents() {
-    let mut rng = Xoshiro256PlusPlus::seed_from_u64(2);
-    let random = (0..50).map(|words| BigUint::new((0..=words / 2).map(|_| rng.random()).collect()));
-    for exponent in (1..600u32).map(BigUint::from).chain(random) {
-        assert_eq!(Chain::new(&exponent).exponent(), exponent);
-    }
+    let law = |exponent: BigUint| assert_eq!(Chain::new(&exponent).exponent(), exponent);
+    (1..600u32).map(BigUint::from).for_each(law);
+    for_all(24, vec(any::<u32>(), 1..26), |words| law(BigUint::new(words).max(BigUint::one())));
     // Bernstein's chain for inversion modulo 2^255 − 19 has 254 squarings and 11 multiplications.
     let chain = Chain::new(&(power_of_two(255) - 21u8));
     assert!(chain.squarings() + chain.multiplications() <= 254 + 11 + 5, "{chain:?}");

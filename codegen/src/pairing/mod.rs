@@ -116,8 +116,8 @@ impl Pairing {
     }
 
     /// Runs every program against `num-bigint`, and reports the operation counts.
-    pub fn check(&self) -> Result<String, Error> {
-        let mut lines = vec![self.target.check().map_err(|cause| self.fault(cause))?];
+    pub fn check(&self, trials: usize) -> Result<String, Error> {
+        let mut lines = vec![self.target.check(trials).map_err(|cause| self.fault(cause))?];
         let mut routines = vec![("cyclotomic square", &self.twist, &self.cyclotomic_square)];
         if let Some(Miller { steps, double, add, times_line }) = &self.miller {
             let doublings = steps.iter().filter(|&&step| step == miller::Step::Double).count();
@@ -126,7 +126,8 @@ impl Pairing {
             routines.push(("times line", &self.target, times_line));
         }
         for (name, field, Routine { formula, operands }) in routines {
-            let summary = field.check_on(formula, operands).map_err(|cause| self.fault(format!("{name}: {cause}")))?;
+            let summary =
+                field.check_on(formula, operands, trials).map_err(|cause| self.fault(format!("{name}: {cause}")))?;
             lines.push(format!("{name:19}{summary}"));
         }
         let (mut squarings, mut products) = (0, 0);

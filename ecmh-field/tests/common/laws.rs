@@ -51,7 +51,7 @@ fn operators_agree(field: &Subject) {
     let (reference, plain) = field.reference();
     assert_eq!([field.zero, field.one].map(&plain), [0u32, 1].map(|n| reference.nth(n)));
     field.for_each(CASES, &|x| assert_eq!([-x, x.square()].map(&plain), [-&plain(x), plain(x).square()], "{x:?}"));
-    field.for_pairs(&|x, y| {
+    field.for_pairs(4 * CASES, &|x, y| {
         let (a, b) = (plain(x), plain(y));
         assert_eq!([x + y, x - y, x * y].map(&plain), [&a + &b, &a - &b, &a * &b], "{x:?} {y:?}");
         assert_eq!(x == y, a == b);

@@ -154,10 +154,10 @@ impl Subject {
     }
 
     /// The same on pairs.
-    pub fn for_pairs(&self, law: &dyn Fn(Value, Value)) {
+    pub fn for_pairs(&self, cases: u32, law: &dyn Fn(Value, Value)) {
         let landmarks = self.landmarks();
         landmarks.iter().for_each(|&x| landmarks.iter().for_each(|&y| law(x, y)));
-        self.for_lists(4 * CASES, 2..3, &|pair| law(pair[0], pair[1]));
+        self.for_lists(cases, 2..3, &|pair| law(pair[0], pair[1]));
     }
 
     /// Every element of a tiny field. Of another, those whose coefficients lie at the edges of their range.

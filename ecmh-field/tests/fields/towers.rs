@@ -3,7 +3,12 @@
 use ecmh_field::{Modulus, OddField};
 use num_bigint::{BigInt, BigUint};
 
-use crate::common::{laws, odd_laws::OddSubject, subject::Subject, value::Value};
+use crate::common::{
+    laws,
+    odd_laws::OddSubject,
+    subject::{CASES, Subject},
+    value::Value,
+};
 
 crate::fields! {
     tower:
@@ -42,7 +47,7 @@ fn product(moduli: &[Modulus], a: &[BigInt], b: &[BigInt]) -> Vec<BigInt> {
 fn operators_agree(field: &Subject) {
     let p = BigInt::from(field.base_order());
     let value = |c: Vec<BigInt>| field.value(&Vec::from_iter(c.iter().map(|c| ((c % &p + &p) % &p).into_parts().1)));
-    field.for_pairs(&|x, y| {
+    field.for_pairs(CASES / 2, &|x, y| {
         let (a, b) = (coefficients(field, x), coefficients(field, y));
         let each = |op: fn(&BigInt, &BigInt) -> BigInt| Vec::from_iter(a.iter().zip(&b).map(|(a, b)| op(a, b)));
         let expected = [each(|a, b| a + b), each(|a, b| a - b), each(|a, _| -a), product(field.moduli, &a, &b)];
@@ -54,12 +59,12 @@ fn operators_agree(field: &Subject) {
 fn roots_and_conjugates_are_powers(subject: &OddSubject) {
     let (field, z) = (&subject.field, subject.non_square);
     let power = |x: Value, exponent: &BigUint| {
-        (0..exponent.bits()).rev().fold(field.one, |y, bit| if exponent.bit(bit) { y * y * x } else { y * y })
+        (0..exponent.bits()).rev().fold(field.one, |y, bit| if exponent.bit(bit) { y.square() * x } else { y.square() })
     };
     let p = field.base_order();
     let half = p.pow(field.degree() as u32) >> 1u8;
     assert_eq!(power(z, &half), -field.one);
-    field.for_each(if subject.bits < 8 { 200 } else { 6 }, &|x| {
+    field.for_each(if subject.bits < 8 { 2 * CASES } else { 3 }, &|x| {
         assert_eq!((subject.frobenius)(x), power(x, &p));
         let is_square = power(x, &half) != -field.one;
         assert_eq!(((subject.is_square)(x), x.sqrt().map(Value::square)), (is_square, is_square.then_some(x)));
