@@ -55,7 +55,7 @@ impl Spec {
         }
     }
 
-    /// The code for a crate that depends on `ecmh-field` and `ecmh`, with public types that are named after their specs.
+    /// The code for a crate that depends on `ecmh-field` and `ecmh`, with public types named after their specs.
     pub fn emit(&self) -> Result<TokenStream, Error> {
         let krate = quote!(ecmh);
         match self {

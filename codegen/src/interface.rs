@@ -1,4 +1,4 @@
-//! What a field's type offers, whatever its kind: operators, the trait `Field`, and the same items with no trait in scope.
+//! What the type of any field offers: operators, the trait `Field`, and the same items with no trait in scope.
 //!
 //! Emitted code shares its scope with the user's names. So it gives every path in full, or imports inside a function,
 //! where the type is only ever `Self`. Each item here is `#[inline]`, and so is compiled only if it is used.
@@ -46,7 +46,9 @@ impl Interface<'_> {
 
                 impl ::core::ops::#assigning for #name {
                     #[inline]
-                    fn #assigning_method(&mut self, other: Self) { *self = ::core::ops::#operator::#method(*self, other); }
+                    fn #assigning_method(&mut self, other: Self) {
+                        *self = ::core::ops::#operator::#method(*self, other);
+                    }
                 }
             }
         });

@@ -1,7 +1,7 @@
 //! The generator behind [`ecmh`](https://docs.rs/ecmh): spec files in, checked Rust out.
 //!
-//! To define a field, depend on `ecmh-field` and use its `field!`. This package adds a command that shows what the macro
-//! makes of a spec:
+//! To define a field, depend on `ecmh-field` and use its `field!`. This package adds a command that shows what the
+//! macro makes of a spec:
 //!
 //! | Command | Does |
 //! |---|---|

@@ -5,7 +5,7 @@ use proptest::{
     test_runner::{RngSeed, TestRunner},
 };
 
-/// Tries a law on so many seeded cases, or on as many as the variable `PROPTEST_CASES` says, and shrinks one that fails.
+/// Tries a law on so many seeded cases, or on as many as `PROPTEST_CASES` says, and shrinks one that fails.
 pub fn for_all<S: Strategy>(cases: u32, strategy: S, law: impl Fn(S::Value)) {
     let mut config = ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() };
     if std::env::var_os("PROPTEST_CASES").is_none() {

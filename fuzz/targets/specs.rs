@@ -30,7 +30,8 @@ fn seeds() -> Vec<Vec<u8>> {
         format!("{folder}/{}\n{}", path.file_stem().unwrap().display(), lines.join("\n"))
     };
     let mut seeds = Vec::new();
-    for path in ["ecmh/specs/fields", "ecmh/specs/toy/fields", "ecmh-field/tests/specs/odd", "ecmh-field/tests/specs/binary"] {
+    let unshipped = ["ecmh-field/tests/specs/odd", "ecmh-field/tests/specs/binary"];
+    for path in ["ecmh/specs/fields", "ecmh/specs/toy/fields"].into_iter().chain(unshipped) {
         let fields = specs(path).into_iter().map(|spec| Field::load(&spec).unwrap());
         seeds.extend(fields.map(|field| join(&Vec::from_iter(field.files.iter().map(|file| part(file, "fields"))))));
     }

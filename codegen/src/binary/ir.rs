@@ -9,7 +9,7 @@ const LOW: u128 = u64::MAX as u128;
 /// The index of an instruction, and of the value that it makes.
 pub type Value = usize;
 
-/// An instruction that is linear in its one operand. Each is a method of `ecmh`'s `Vector` trait.
+/// An instruction that is linear in its one operand. Each is a method of the trait `Vector`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Unary {
     /// Keeps the bits of a mask.

@@ -56,7 +56,9 @@ impl Pair {
             quote! {
                 #docs
                 #[inline(always)]
-                fn #function<V: #krate::backend::Vector>(k: [#lanes; 1], x: [#lanes; 2], #y) -> [#lanes; #length] { #body }
+                fn #function<V: #krate::backend::Vector>(k: [#lanes; 1], x: [#lanes; 2], #y) -> [#lanes; #length] {
+                    #body
+                }
             }
         });
         let items = quote! {

@@ -7,7 +7,7 @@ use super::{
     lower::{self, Product, Reduction},
 };
 
-/// The instruction sets as `ecmh` names them, each with the cost of a carry-less product in simple instructions.
+/// The instruction sets as `ecmh-field` names them, each with the cost of a carry-less product in simple instructions.
 ///
 /// An x86 core issues three or four vector instructions a cycle, and a product every cycle or two. An Arm core
 /// multiplies about as fast as it adds. Without the instruction, a product takes 12 integer multiplications.

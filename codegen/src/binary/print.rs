@@ -48,7 +48,11 @@ impl Plan {
             let table = table.as_ref().map(|columns| print_table(krate, columns));
             let (squarings, table) = (number(squarings), table.map_or(quote!(None), |table| quote!(Some(#table))));
             quote! {
-                #krate::binary::Step { squarings: #squarings, table: ::core::option::Option::#table, times_input: #times_input }
+                #krate::binary::Step {
+                    squarings: #squarings,
+                    table: ::core::option::Option::#table,
+                    times_input: #times_input,
+                }
             }
         });
         let items = quote! {

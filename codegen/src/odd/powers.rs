@@ -51,13 +51,14 @@ impl Tower {
             fn inverse_sqrt<const N: usize>(x0: [Self; N]) -> [(bool, Self); N] {
                 use #krate::odd::roots;
                 let w = #power;
-                const { &roots::Prime { unity: [#(Self(#unity)),*], correction: Self(#correction) } }.inverse_sqrt(x0, w)
+                let prime = const { &roots::Prime { unity: [#(Self(#unity)),*], correction: Self(#correction) } };
+                prime.inverse_sqrt(x0, w)
             }
         };
         Powers { inverse: quote!(#docs #[inline] fn inverse(x: Self) -> Self { #inverse }), methods, items: quote!() }
     }
 
-    /// An extension of `field`, whose type is `base`, works through its norm, and converts to and from its coefficients.
+    /// An extension of `field`, whose type is `base`, works through its norm, and converts to and from coefficients.
     pub(super) fn extension_powers(
         &self,
         target: &Target,

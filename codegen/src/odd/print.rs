@@ -114,7 +114,10 @@ impl Tower {
             let (statements, output) = self.statements(&program, &[quote!(x)])?;
             programs.extend(quote! {
                 #[inline]
-                fn #function(x: [u64; #limbs]) -> [u64; #limbs] { use #krate::odd::{limbs, long}; #statements #(#output)* }
+                fn #function(x: [u64; #limbs]) -> [u64; #limbs] {
+                    use #krate::odd::{limbs, long};
+                    #statements #(#output)*
+                }
             });
         }
         for (operator, formula) in operators() {

@@ -1,4 +1,4 @@
-//! The one syntax of moduli, formulas and the steps of a pairing. Each of them gives it a meaning, and refuses the rest.
+//! The one syntax of moduli, formulas and the steps of a pairing. Each gives it a meaning, and refuses the rest.
 //!
 //! ```text
 //! sum     = ["-"] product {("+" | "-") product}

@@ -7,7 +7,7 @@
 //!
 //! A soft-float target forbids vector registers, and so gets the portable back end alone.
 
-/// Whether this CPU has all these features. Without `std`, fewer systems can say, and the others are taken to lack them.
+/// Whether this CPU has all these features. Without `std`, fewer systems can say, and the others count as lacking them.
 #[allow(unused_macros, reason = "most architectures have only the portable back end")]
 macro_rules! has_features {
     ($($feature:tt),*) => {

@@ -232,7 +232,10 @@ impl<B: OddField> Cubic<B> {
         for i in 0..N {
             let mut power = F::ONE;
             for bit in (0..64 * self.half.len()).rev() {
-                power = if self.half[bit / 64] >> (bit % 64) & 1 == 1 { power.square() * x[i] } else { power.square() };
+                power = power.square();
+                if self.half[bit / 64] >> (bit % 64) & 1 == 1 {
+                    power = power * x[i];
+                }
             }
             let [(is_square, factor)] = B::inverse_sqrt([self.norm(x[i])]);
             roots[i] = (is_square, Self::scale(self.conjugate(power), factor));
