@@ -62,6 +62,7 @@ mod namespace;
 mod riblt;
 mod select;
 pub mod session;
+mod table_hash;
 
 pub use digest::Digest;
 #[doc(hidden)]
@@ -71,13 +72,14 @@ pub use ecmh_field::field;
 #[doc(hidden)]
 pub use ecmh_macros as __macros;
 pub use error::{Error, ErrorKind, Limit};
-pub use format::SketchHeader;
+pub use format::{SketchHeader, SketchScan};
 pub use hash::{Hashing, Projection};
 pub use live::LiveSet;
 pub use namespace::{Beacon, CurveInfo, Family, Namespace};
 pub use riblt::{
     Audit, Decoder, Descriptor, Difference, Encoder, Entry, Limits, Settings, Side, Sketch, SketchBuilder,
 };
+pub use table_hash::seed_hash_tables;
 
 // These traits are part of the promise, and a private field could take them away unseen.
 const _: () = {

@@ -31,7 +31,7 @@ impl Encoder {
         } else {
             put_varint(&mut bytes, self.position() as u64);
         }
-        self.advance(cells).write(self.items() as i64, &mut bytes);
+        self.advance(cells, Scheme::MAX_CELLS).write(self.items() as i64, &mut bytes);
         Ok(bytes)
     }
 }
@@ -60,6 +60,6 @@ impl Decoder {
         }
         let remote = Cells::read(self.scheme(), due, &mut reader, &self.limits)?;
         reader.finish()?;
-        self.receive(&remote)
+        self.receive(remote)
     }
 }

@@ -92,7 +92,7 @@ impl Cells {
         let (checksum, inline) = (scheme.checksum(), scheme.settings().inline);
         let RunHeader { cells, items, usual } = RunHeader::read(reader)?;
         let end = start as u64 + cells;
-        limits.admit(end, 0)?;
+        limits.admit(scheme, end, 0, 0)?;
         if cells > reader.rest().len() as u64 {
             return Err(malformed(format_args!("it is too short for its {cells} cells")));
         }
@@ -114,7 +114,7 @@ impl Cells {
                     _ => (Label(u16::from_le_bytes(reader.array()?)), reader.bytes(inline.max(32))?),
                 };
                 if sum.len() > rows.width() {
-                    limits.admit(end, sum.len())?;
+                    limits.admit(scheme, end, 0, sum.len())?;
                 }
                 rows.push(Tally::new(count, labels), sum);
                 pairs.push(Pair { target: slot as u32, source: pairs.len() as u32 });

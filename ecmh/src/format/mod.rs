@@ -3,10 +3,12 @@
 mod block;
 mod cells;
 mod descriptor;
+mod scan;
 mod sketch;
 
 use alloc::{format, vec::Vec};
 
+pub use scan::SketchScan;
 pub use sketch::SketchHeader;
 
 use crate::{Error, ErrorKind};

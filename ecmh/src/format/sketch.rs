@@ -1,18 +1,20 @@
 //! The sketch file: magic, version, length, descriptor, hint, cells, and a SHA-256 of all that.
 
-use alloc::{format, vec::Vec};
+use alloc::vec::Vec;
 
 use sha2::{Digest, Sha256};
 
-use super::{Reader, cells::RunHeader, malformed, put_bytes};
+use super::{Reader, cells::RunHeader, malformed, put_bytes, scan::Envelope};
+#[cfg(doc)]
+use crate::ErrorKind;
 use crate::{
-    Descriptor, Error, ErrorKind, Limits, Namespace, Settings, Sketch,
+    Descriptor, Error, Limits, Namespace, Settings, Sketch,
     riblt::{Cells, Scheme},
 };
 
-const VERSION: u8 = 1;
+pub(super) const VERSION: u8 = 1;
 /// Where the file's length lies, after the magic and the version.
-const LENGTH: core::ops::Range<usize> = 9..17;
+pub(super) const LENGTH: core::ops::Range<usize> = 9..17;
 
 impl Sketch {
     /// The bytes that every sketch file starts with. The first can start no text.
@@ -48,7 +50,7 @@ impl Sketch {
     /// - [`ErrorKind::Mismatch`] if the sketch was made under a schedule key.
     pub fn from_bytes(bytes: &[u8], limits: &Limits) -> Result<Self, Error> {
         let (header, cells) = SketchHeader::split(bytes)?;
-        limits.admit(header.cells, 0)?;
+        limits.admit_count(header.cells)?;
         let scheme = Scheme::new(&header.descriptor.namespace()?, &header.descriptor.settings())?;
         header.complete(&scheme, cells, limits)
     }
@@ -90,7 +92,15 @@ impl SketchHeader {
 
     /// The header, and a reader at the run of cells.
     fn split(bytes: &[u8]) -> Result<(Self, Reader<'_>), Error> {
-        let mut reader = Reader::new(unwrap(bytes)?);
+        let mut envelope = Envelope::default();
+        envelope.update(bytes)?;
+        envelope.finish()?;
+        Self::read(&bytes[LENGTH.end..bytes.len() - 32])
+    }
+
+    /// The same, from what follows the length of a file that is known to be whole.
+    pub(super) fn read(body: &[u8]) -> Result<(Self, Reader<'_>), Error> {
+        let mut reader = Reader::new(body);
         let (descriptor, hint) = (Descriptor::read(&mut reader)?, reader.bytes(Sketch::MAX_HINT_LEN)?.to_vec());
         let RunHeader { cells, items, .. } = RunHeader::read(&mut reader.clone())?;
         Ok((Self { descriptor, hint, cells, items }, reader))
@@ -103,7 +113,7 @@ impl SketchHeader {
         if cells.count(0) != self.items {
             return Err(malformed("its first cell does not count its items"));
         }
-        Ok(Sketch { cells, hint: self.hint })
+        Ok(Sketch { cells, hint: self.hint, limits: *limits })
     }
 
     /// The namespace and the settings.
@@ -124,28 +134,5 @@ impl SketchHeader {
     /// The size of the set.
     pub fn items(&self) -> i64 {
         self.items
-    }
-}
-
-/// What lies between the length and the hash of a whole, undamaged file.
-fn unwrap(bytes: &[u8]) -> Result<&[u8], Error> {
-    let corrupt = |cause: &str| Err(Error::new(ErrorKind::Corrupt, format!("{cause}; copy it or make it again")));
-    let size = bytes.len();
-    if !Sketch::MAGIC.starts_with(&bytes[..size.min(8)]) {
-        return Err(Error::new(ErrorKind::Corrupt, "this is not a sketch: it does not start as one"));
-    }
-    let Some((body, hash)) = bytes.split_last_chunk::<32>().filter(|(body, _)| body.len() >= LENGTH.end) else {
-        return corrupt(&format!("the sketch is cut short, at {size} bytes"));
-    };
-    // Every version ends in this hash, which tells a later version from a damaged version byte.
-    let (version, is_intact) = (body[Sketch::MAGIC.len()], Sha256::digest(body)[..] == hash[..]);
-    if is_intact && version != VERSION {
-        return Err(Error::version("the sketch", version, VERSION));
-    }
-    match u64::from_le_bytes(body[LENGTH].as_chunks().0[0]) {
-        length if length > size as u64 => corrupt(&format!("the sketch is cut short, at {size} of {length} bytes")),
-        length if length < size as u64 => corrupt(&format!("the sketch has {size} bytes, and should end at {length}")),
-        _ if !is_intact => corrupt("the sketch is damaged: its SHA-256 does not match"),
-        _ => Ok(&body[LENGTH.end..]),
     }
 }

@@ -14,6 +14,10 @@ use crate::backend::Strided;
 pub(crate) trait Checksum: Send + Sync {
     fn encoded_len(&self) -> usize;
     fn reads_whole_hash(&self) -> bool;
+    /// The bytes of a point in memory.
+    fn point_size(&self) -> usize;
+    /// The bytes of an addend in memory.
+    fn addend_size(&self) -> usize;
 
     /// A column of identities.
     fn points(&self, len: usize) -> Points;
@@ -44,6 +48,14 @@ impl<G: Group> Checksum for G {
 
     fn reads_whole_hash(&self) -> bool {
         G::READS_WHOLE_HASH
+    }
+
+    fn point_size(&self) -> usize {
+        size_of::<G::Point>()
+    }
+
+    fn addend_size(&self) -> usize {
+        size_of::<G::Addend>()
     }
 
     fn points(&self, len: usize) -> Points {

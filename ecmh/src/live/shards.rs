@@ -4,11 +4,9 @@
 //! ask for all its slots at once, where a general table would wait for memory at each.
 
 use alloc::{boxed::Box, sync::Arc, vec, vec::Vec};
-use core::{hash::BuildHasher, mem, num::NonZeroU32};
+use core::{mem, num::NonZeroU32};
 
-use hashbrown::DefaultHashBuilder;
-
-use crate::backend::prefetch;
+use crate::{backend::prefetch, table_hash::TableHash};
 
 /// A change to a table that has a clone copies one part in this many.
 const SHARDS: usize = 64;
@@ -17,17 +15,16 @@ const SHARDS: usize = 64;
 #[derive(Clone)]
 pub(super) struct Shards<T> {
     shards: Box<[Option<Arc<Shard<T>>>]>,
-    /// Authors can grind the keys, so places are chosen by a further hash whose seed they do not know.
-    hasher: DefaultHashBuilder,
+    hash: TableHash,
 }
 
 impl<T: Clone> Shards<T> {
     pub(super) fn new() -> Self {
-        Self { shards: vec![None; SHARDS].into(), hasher: DefaultHashBuilder::default() }
+        Self { shards: vec![None; SHARDS].into(), hash: TableHash::new() }
     }
 
     fn locate(&self, key: &[u8; 32]) -> (usize, NonZeroU32) {
-        let hash = self.hasher.hash_one(u128::from_le_bytes(key.as_chunks().0[0]));
+        let hash = self.hash.of(u128::from_le_bytes(key.as_chunks().0[0]));
         ((hash >> 32) as usize % SHARDS, NonZeroU32::new(hash as u32).unwrap_or(NonZeroU32::MIN))
     }
 

@@ -38,6 +38,11 @@ impl Table {
         self.chunks.len() * CHUNK + self.tail.len()
     }
 
+    /// The room that the widest item needs in a cell.
+    pub(crate) fn width(&self) -> usize {
+        self.batches().map(Batch::width).max().unwrap_or(0)
+    }
+
     pub(super) fn batches(&self) -> impl Iterator<Item = &Batch> + Clone {
         self.chunks.iter().map(|chunk| &**chunk).chain([&self.tail])
     }

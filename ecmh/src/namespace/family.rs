@@ -75,6 +75,17 @@ impl Family {
         self.is_experimental
     }
 
+    /// Whether the family is experimental, or has a lower [work factor](Self::work_bits) than the default. Take such
+    /// a family from a peer only if you meant to.
+    pub fn is_weak(self) -> bool {
+        self.rank() < Self::default().rank()
+    }
+
+    /// Orders the weak families by strength, and puts all the others equal above them.
+    pub(crate) fn rank(self) -> u32 {
+        if self.is_experimental { 0 } else { (10.0 * self.work_bits().min(Self::default().work_bits())) as u32 }
+    }
+
     pub(crate) fn of<S: FamilySpec<Fastest: Selectable>>() -> Self {
         let source = Source::Selected(&Curves::<S::Fastest>(PhantomData));
         Self { name: S::NAME, is_experimental: S::EXPERIMENTAL, source }

@@ -33,6 +33,10 @@ impl Batch {
         self.rows.len()
     }
 
+    pub(crate) fn width(&self) -> usize {
+        self.rows.width()
+    }
+
     /// The hashes so far. Within a scheme's namespace, they identify the items.
     pub(crate) fn hashes(&self) -> &[ItemHash] {
         &self.hashes

@@ -89,6 +89,11 @@ impl Cells {
         self.range.clone()
     }
 
+    /// The room that each cell has for the bytes of items.
+    pub(crate) fn width(&self) -> usize {
+        self.table.rows.width()
+    }
+
     #[inline]
     pub(crate) fn count(&self, cell: usize) -> i64 {
         self.table.rows.tally(cell - self.range.start).count()

@@ -12,12 +12,14 @@
 //! From the bottom: `rows` are the symbols and their sums, `batch` adds hashes and points to symbols, `schedule` turns
 //! a batch into a list of additions, `cells` carries them out with the help of `buckets`, and `peeler` undoes them.
 
+mod audit;
 mod batch;
 mod buckets;
 mod builder;
 mod cells;
 mod descriptor;
 mod difference;
+mod limits;
 mod peeler;
 mod repeats;
 mod rows;
@@ -30,16 +32,18 @@ mod stream;
 #[cfg(test)]
 pub(crate) mod tests;
 
+pub use audit::Audit;
 pub(crate) use batch::Batch;
 pub use builder::SketchBuilder;
 pub(crate) use cells::{Cells, Sign};
 pub use descriptor::Descriptor;
-pub use difference::{Audit, Difference, Entry, Side};
+pub use difference::{Difference, Entry, Side};
+pub use limits::Limits;
 pub(crate) use peeler::Peeler;
 pub(crate) use rows::{Label, Rows, Tally};
 pub use schedule::Generator;
 pub(crate) use schedule::density;
 pub(crate) use scheme::Scheme;
-pub use scheme::{Limits, Settings};
+pub use scheme::Settings;
 pub use sketch::Sketch;
 pub use stream::{Decoder, Encoder};

@@ -11,9 +11,9 @@ use alloc::{format, vec::Vec};
 use core::ops::Range;
 
 use super::{
-    Batch, Cells, Difference, Limits, Scheme, Side, Sign,
+    Batch, Cells, Difference, Entry, Limits, Scheme, Side, Sign, audit,
     cells::Adder,
-    difference, repeats,
+    repeats,
     seen::Seen,
     sizing::{self, Estimator},
 };
@@ -88,15 +88,15 @@ impl Peeler {
     }
 
     fn receive(&mut self, run: Cells) -> Result<(), Error> {
-        let (range, width) = (run.range(), run.table.rows.width().max(self.cells.table.rows.width()));
-        self.limits.admit(range.end as u64, width)?;
+        let (range, width) = (run.range(), run.width().max(self.cells.width()));
+        self.limits.admit(run.scheme(), range.end as u64, self.found.len(), width)?;
         self.estimator.observe(&run);
         if range.start == 0 {
             self.cells = run;
         } else {
             let known = self.cells.range().end;
             if range.end > known {
-                let end = range.end.max((2 * known).min(self.limits.cells).min(Scheme::MAX_CELLS));
+                let end = range.end.max((2 * known).min(self.limits.horizon(run.scheme(), width)));
                 let mut more = Cells::new(run.scheme(), known..end);
                 more.add(&self.found, 0..self.found.len(), Sign::Minus);
                 self.cells.append(&more);
@@ -111,8 +111,11 @@ impl Peeler {
     /// Peels as far as it can, after the cells from `first` on have arrived.
     fn peel(&mut self, first: usize) -> Result<(), Error> {
         let (waiting, before) = (cells_that_wait(self.received), self.found.len());
-        if self.estimator.differences() <= self.received {
-            self.positions.reserve(self.estimator.differences().saturating_sub(before));
+        let (expected, width) = (self.estimator.differences(), self.cells.width());
+        if expected <= self.received
+            && self.limits.admit(self.cells.scheme(), self.received as u64, expected, width).is_ok()
+        {
+            self.positions.reserve(expected.saturating_sub(before));
         }
         self.drain(first.max(waiting)..self.received, waiting)?;
         if waiting > 0 && (first < waiting || self.found.len() > before) {
@@ -185,7 +188,8 @@ impl Peeler {
         }
         // A symbol can be wider than any cell, if it ends in zeros.
         let widest = fresh.iter().map(|&source| wave.batch.symbol(source as usize).bytes.len()).max();
-        self.limits.admit(self.received as u64, widest.unwrap_or(0))?;
+        let width = widest.unwrap_or(0).max(self.cells.width());
+        self.limits.admit(self.cells.scheme(), self.received as u64, self.found.len() + fresh.len(), width)?;
         self.found.copy(&wave.batch, &fresh);
         Ok(())
     }
@@ -202,8 +206,8 @@ impl Peeler {
 
     /// Checks the items found against one of the two sets.
     pub(crate) fn audit(&self, side: Side, mut holds: impl FnMut(&ItemHash) -> bool) -> Result<(), Error> {
-        match self.found().find(|&(hash, holder)| holds(hash) != (holder == side)) {
-            Some((_, holder)) => Err(difference::contradiction(side, holder)),
+        match self.found().enumerate().find(|&(_, (hash, holder))| holds(hash) != (holder == side)) {
+            Some((index, (_, holder))) => Err(audit::contradiction(side, holder, &Entry::of(self.found.symbol(index)))),
             None => Ok(()),
         }
     }

@@ -2,7 +2,7 @@
 
 use alloc::{format, vec::Vec};
 
-use super::{Batch, Cells, Label, Tally};
+use super::{Batch, Cells, Entry, Label, Tally};
 use crate::{Error, ErrorKind, group::Pair};
 
 /// What to do about it.
@@ -10,14 +10,15 @@ pub(super) const ADVICE: &str = "look for overlapping shards, or for duplicates 
 
 /// The error, if the first cells of a difference, peeled as far as they go and not all empty, show a repeated item.
 pub(super) fn diagnose(cells: &Cells, received: usize) -> Option<Error> {
-    let caveat = if all_cancel(cells, received) {
-        ". If there are none, someone chose items that share these cells: try more cells, or a schedule key"
-    } else if some_cell_is_a_multiple(cells, received) {
-        ""
+    let message = if all_cancel(cells, received) {
+        format!(
+            "the cells count some item more than once, and its bytes cancel, so it cannot be named; {ADVICE}. If there \
+             are none, someone chose items that share these cells: try more cells, or a schedule key"
+        )
     } else {
-        return None;
+        format!("the cells count {} more than once; {ADVICE}", multiple(cells, received)?.name())
     };
-    Some(Error::new(ErrorKind::Corrupt, format!("the cells count some item more than once; {ADVICE}{caveat}")))
+    Some(Error::new(ErrorKind::Corrupt, message))
 }
 
 /// An item counted an even number of times leaves an even count and no bytes, in all its cells. Distinct items can
@@ -29,14 +30,14 @@ fn all_cancel(cells: &Cells, received: usize) -> bool {
 
 /// An item counted an odd number of times leaves its bytes, and where it is alone, that multiple of its point. The last
 /// cells are the likeliest to hold it alone.
-fn some_cell_is_a_multiple(cells: &Cells, received: usize) -> bool {
+fn multiple(cells: &Cells, received: usize) -> Option<Entry> {
     let (scheme, (rows, points)) = (cells.scheme(), cells.columns());
     let checksum = scheme.checksum();
     let odd =
         (0..received).rev().filter(|&cell| cells.count(cell) % 2 != 0 && (3..256).contains(&cells.count(cell).abs()));
-    odd.take(32).any(|cell| {
+    odd.take(32).find_map(|cell| {
         let tally = rows.tally(cell);
-        let Some(label) = Label::quotient(tally, scheme.settings().inline) else { return false };
+        let label = Label::quotient(tally, scheme.settings().inline)?;
         let mut item = Batch::new(scheme);
         item.rows.widen(label.len());
         item.rows.push(Tally::new(1, label), rows.trimmed(cell));
@@ -48,6 +49,6 @@ fn some_cell_is_a_multiple(cells: &Cells, received: usize) -> bool {
         rest.extend(points, cell..cell + 1);
         let copies: Vec<_> = (0..tally.count().abs()).map(|_| Pair::default()).collect();
         checksum.accumulate(&mut rest, &item.addends, 0, &copies);
-        checksum.is_identity(&rest, 0)
+        checksum.is_identity(&rest, 0).then(|| Entry::of(item.symbol(0)))
     })
 }

@@ -1,11 +1,11 @@
-//! What two sides must agree on, and what one side will put up with.
+//! What two sides must agree on.
 
 use alloc::{format, sync::Arc};
 use core::fmt;
 
-use super::{Descriptor, Generator, Rows, schedule::Schedule};
+use super::{Descriptor, Generator, schedule::Schedule};
 use crate::{
-    Error, ErrorKind, Limit, Namespace,
+    Error, ErrorKind, Namespace,
     group::Checksum,
     hash::{Hasher, Hashing},
 };
@@ -52,44 +52,6 @@ impl fmt::Debug for Settings {
             .field("hashing", &self.hashing)
             .field("schedule_key", &self.schedule_key.map(|_| "secret"))
             .finish_non_exhaustive()
-    }
-}
-
-/// Bounds on what a sketch or a peer can make a reader hold.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Limits {
-    /// The most cells. The default is 2^24, enough for twelve million differences.
-    pub cells: usize,
-    /// The most bytes of item sums: the number of cells times the width of the widest, rounded up to a multiple of 32.
-    /// The default is 2^31, which any default number of cells with the default `inline` fits.
-    pub memory: usize,
-    /// The most bytes in a [session](crate::session), both directions together. The default is 2^30.
-    pub bytes: u64,
-    /// The longest item that a session fetches or serves. The default is 2^26.
-    pub item_len: usize,
-    /// How often a stalled session may start again under a secret schedule. The default is 2.
-    pub restarts: u32,
-}
-
-impl Default for Limits {
-    fn default() -> Self {
-        Self { cells: 1 << 24, memory: 1 << 31, bytes: 1 << 30, item_len: 1 << 26, restarts: 2 }
-    }
-}
-
-impl Limits {
-    /// Refuses to hold this many cells of this width.
-    pub(crate) fn admit(&self, cells: u64, width: usize) -> Result<(), Error> {
-        let most = self.cells.min(Scheme::MAX_CELLS);
-        if cells > most as u64 {
-            Err(Error::past(Limit::Cells, format!("{cells} cells are more than the limit of {most} cells")))
-        } else if cells * Rows::room_for(width) as u64 > self.memory as u64 {
-            let message = format!("{cells} cells of {width} bytes are more than the limit of {} bytes", self.memory);
-            Err(Error::past(Limit::Memory, message))
-        } else {
-            Ok(())
-        }
     }
 }
 

@@ -1,12 +1,9 @@
 //! Telling new items from repeated ones, by the salted hash that they have anyway.
 
 use alloc::vec::Vec;
-use core::hash::BuildHasher;
-
-use hashbrown::DefaultHashBuilder;
 
 use super::Scheme;
-use crate::{backend::prefetch, group::ItemHash};
+use crate::{backend::prefetch, group::ItemHash, table_hash::TableHash};
 
 fn halves(hash: &ItemHash) -> [u128; 2] {
     [0, 1].map(|half| u128::from_le_bytes(hash.as_chunks().0[half]))
@@ -18,7 +15,7 @@ fn halves(hash: &ItemHash) -> [u128; 2] {
 /// confusing them.
 ///
 /// A general hash table would wait for memory once for each item. This one asks for a whole batch's slots first, so
-/// that the waits overlap. The salt is public, so slots are chosen by a further hash whose key is this table's own.
+/// that the waits overlap. The salt is public, so slots are chosen by a further hash whose seed is secret.
 pub(super) struct Seen {
     /// The first half of each hash.
     keys: Vec<u128>,
@@ -27,13 +24,13 @@ pub(super) struct Seen {
     /// 2^k slots, at most half of them in use. The low k bits of one are a position in `keys` plus one, or zero if it
     /// is free. The others are bits of the key's hash, which settle most comparisons without a look at the list.
     slots: Vec<u32>,
-    hasher: DefaultHashBuilder,
+    hash: TableHash,
 }
 
 impl Seen {
     pub(super) fn new(scheme: &Scheme) -> Self {
         let tails = scheme.checksum().reads_whole_hash().then(Vec::new);
-        Self { keys: Vec::new(), tails, slots: Vec::new(), hasher: DefaultHashBuilder::default() }
+        Self { keys: Vec::new(), tails, slots: Vec::new(), hash: TableHash::new() }
     }
 
     /// Inserts the hashes in order. Reports for each the position that it had already, or `None` if it is new.
@@ -45,7 +42,7 @@ impl Seen {
         self.reserve(hashes.len());
         let hashes = hashes.map(halves);
         for [key, _] in hashes.clone() {
-            prefetch(&self.slots[self.hasher.hash_one(key) as usize & (self.slots.len() - 1)]);
+            prefetch(&self.slots[self.hash.of(key) as usize & (self.slots.len() - 1)]);
         }
         for [key, tail] in hashes {
             let place = self.probe(key, |position| self.has_tail(position, tail));
@@ -72,7 +69,7 @@ impl Seen {
     /// A position that has this key and passes, or else the free slot and the tag that the key would get.
     #[inline]
     fn probe(&self, key: u128, passes: impl Fn(usize) -> bool) -> Result<usize, (usize, u32)> {
-        let (hash, mask) = (self.hasher.hash_one(key), self.slots.len() - 1);
+        let (hash, mask) = (self.hash.of(key), self.slots.len() - 1);
         let (mut index, tag) = (hash as usize & mask, (hash >> 32) as u32 & !(mask as u32));
         while self.slots[index] != 0 {
             let untagged = (self.slots[index] ^ tag) as usize;
@@ -98,27 +95,30 @@ impl Seen {
     }
 }
 
-/// A [`Seen`] that threads share. It is split by four bits of the hash, so that threads seldom meet, and
-/// so that an index is rebuilt within the cache.
+/// A [`Seen`] that threads share. It is split by four bits of a secret hash, so that threads seldom meet, and so
+/// that an index is rebuilt within the cache.
 #[cfg(feature = "std")]
-pub(super) struct SharedSeen([std::sync::Mutex<Seen>; 16]);
+pub(super) struct SharedSeen {
+    parts: [std::sync::Mutex<Seen>; 16],
+    hash: TableHash,
+}
 
 #[cfg(feature = "std")]
 impl SharedSeen {
     pub(super) fn new(scheme: &Scheme) -> Self {
-        Self(core::array::from_fn(|_| Seen::new(scheme).into()))
+        Self { parts: core::array::from_fn(|_| Seen::new(scheme).into()), hash: TableHash::new() }
     }
 
     /// Inserts at most [`Batch::STEP`](super::Batch::STEP) hashes, and says of each whether it was new.
     pub(super) fn insert_all(&self, hashes: &[ItemHash]) -> [bool; super::Batch::STEP] {
         let (mut members, mut sizes) = ([[0u16; super::Batch::STEP]; 16], [0; 16]);
         for (index, hash) in hashes.iter().enumerate() {
-            let part = usize::from(hash[1] % 16);
+            let part = self.hash.of(halves(hash)[0]) as usize % 16;
             members[part][sizes[part]] = index as u16;
             sizes[part] += 1;
         }
         let mut fresh = [false; super::Batch::STEP];
-        for ((part, members), size) in self.0.iter().zip(&members).zip(sizes) {
+        for ((part, members), size) in self.parts.iter().zip(&members).zip(sizes) {
             let mut indices = members[..size].iter().map(|&index| usize::from(index));
             let keys = indices.clone().map(|index| &hashes[index]);
             let mut part = part.lock().unwrap_or_else(std::sync::PoisonError::into_inner);

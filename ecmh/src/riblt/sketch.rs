@@ -31,6 +31,8 @@ use crate::{Error, ErrorKind, Namespace};
 pub struct Sketch {
     pub(crate) cells: Cells,
     pub(crate) hint: Vec<u8>,
+    /// Those under which any of the cells were read, which decoding keeps to.
+    pub(crate) limits: Limits,
 }
 
 impl Sketch {
@@ -68,7 +70,7 @@ impl Sketch {
 
     /// The cells are at least one, and start at zero.
     pub(crate) fn around(cells: Cells) -> Self {
-        Self { cells, hint: Vec::new() }
+        Self { cells, hint: Vec::new(), limits: Limits::NONE }
     }
 
     /// Enough cells to decode this many differences, of items that were not chosen against the schedule, at least 99
@@ -158,28 +160,30 @@ impl Sketch {
     /// [`ErrorKind::Mismatch`] if the namespaces or settings differ.
     pub fn merge(&mut self, other: &Self) -> Result<(), Error> {
         self.cells.scheme().require_same(other.cells.scheme())?;
+        self.limits = self.limits.and(&other.limits);
         self.truncate(other.cells());
         self.cells.merge(&other.cells, Sign::Plus);
         Ok(())
     }
 
     /// The items that only this set holds, on the left, and those that only the other holds, on the right. Sketches of
-    /// different lengths are used at the shorter.
+    /// different lengths are used at the shorter. If either was read from bytes, decoding keeps to the [`Limits`] that
+    /// it was read under.
     ///
     /// # Errors
     ///
     /// - [`ErrorKind::NeedMoreCells`] if the sets differ too much. The message suggests a number.
     /// - [`ErrorKind::Mismatch`] if the namespaces or settings differ.
     /// - [`ErrorKind::Corrupt`] if the cells are not those of two sets.
-    /// - [`ErrorKind::Limit`] if an item is so much wider than the cells that they would outgrow [`Limits::default`].
+    /// - [`ErrorKind::Limit`] past those limits.
     pub fn diff(&self, other: &Self) -> Result<Difference, Error> {
         self.cells.scheme().require_same(other.cells.scheme())?;
-        let mut cells = self.cells.slice(0..self.cells().min(other.cells()));
+        let (scheme, limits) = (self.cells.scheme(), self.limits.and(&other.limits));
+        let (len, width) = (self.cells().min(other.cells()), self.cells.width().max(other.cells.width()));
+        limits.admit(scheme, len as u64, 0, width)?;
+        let mut cells = self.cells.slice(0..len);
         cells.merge(&other.cells, Sign::Minus);
-        // The cells are in memory already. Only a symbol that is wider than all of them could ask for more.
-        let memory = Limits::default().memory.max(cells.range().len() * cells.columns().0.width());
-        let mut peeler =
-            Peeler::new(self.cells.scheme(), &Limits { cells: Self::MAX_CELLS, memory, ..Limits::default() });
+        let mut peeler = Peeler::new(scheme, &limits);
         peeler.push(cells)?;
         peeler.finish()
     }

@@ -76,18 +76,24 @@ impl Encoder {
     /// The next cells, which must end by [`Scheme::MAX_CELLS`].
     ///
     /// Working out any run walks every item's schedule from its start, and a run four times as far out adds under
-    /// three cells to an item. So the runs grow by that factor, and the first is not short unless the set is.
-    pub(crate) fn advance(&mut self, cells: usize) -> Cells {
+    /// three cells to an item. So the runs grow by that factor, and the first is not short unless the set is. No
+    /// cell is worked out in advance beyond the `horizon`.
+    pub(crate) fn advance(&mut self, cells: usize, horizon: usize) -> Cells {
         let (wanted, known) = (self.position..self.position + cells, self.ahead.range().end);
         if wanted.end > known {
-            let end = wanted.end.max(4 * known.min(Scheme::MAX_CELLS / 4)).max((self.items.len() / 16).min(256));
-            let mut more = Cells::new(self.scheme(), known..end);
+            let ahead = (4 * known.min(Scheme::MAX_CELLS / 4)).max((self.items.len() / 16).min(256));
+            let mut more = Cells::new(self.scheme(), known..wanted.end.max(ahead.min(horizon)));
             more.add(&self.items, 0..self.items.len(), Sign::Plus);
             self.ahead = self.ahead.slice(wanted.start..known);
             self.ahead.append(&more);
         }
         self.position = wanted.end;
-        self.ahead.slice(wanted)
+        let run = self.ahead.slice(wanted);
+        // A long run is not held twice.
+        if 2 * cells > self.ahead.range().len() {
+            self.ahead = self.ahead.slice(self.position..self.ahead.range().end);
+        }
+        run
     }
 }
 
@@ -118,10 +124,13 @@ impl Decoder {
     }
 
     /// Takes the remote set's next cells.
-    pub(crate) fn receive(&mut self, remote: &Cells) -> Result<(), Error> {
+    pub(crate) fn receive(&mut self, remote: Cells) -> Result<(), Error> {
         self.peeler.check()?;
-        let mut run = self.local.advance(remote.range().len());
-        run.merge(remote, Sign::Minus);
+        let width = self.local.items.width().max(remote.width());
+        self.limits.admit(self.scheme(), remote.range().end as u64, 0, width)?;
+        let mut run = self.local.advance(remote.range().len(), self.limits.horizon(self.scheme(), width));
+        run.merge(&remote, Sign::Minus);
+        drop(remote);
         self.peeler.push(run)
     }
 

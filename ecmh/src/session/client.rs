@@ -1,9 +1,8 @@
 //! The side that asks, decodes and learns the difference.
 
-use alloc::{boxed::Box, format, vec::Vec};
+use alloc::{boxed::Box, collections::BTreeMap, format, vec::Vec};
 use core::{fmt, mem};
 
-use hashbrown::HashMap;
 use sha2::{Digest, Sha256};
 
 use super::{
@@ -57,11 +56,14 @@ struct Fetching {
     difference: Difference,
     /// The server's long items, of which the first few have been `fetched`.
     ids: Vec<[u8; 32]>,
-    fetched: HashMap<[u8; 32], Vec<u8>>,
+    fetched: BTreeMap<[u8; 32], Vec<u8>>,
 }
 
 impl Client {
-    /// Takes a snapshot, picks the first offered namespace that the set has open, and returns the first request.
+    /// Takes a snapshot, picks a namespace that is both offered and open, and returns the first request.
+    ///
+    /// The order of the offer plays no part. The namespace that the set opened last is taken, except that a
+    /// [weak](crate::Family::is_weak) family yields to any stronger one.
     ///
     /// The `secret` is 32 fresh random bytes. If items were authored to stall the public schedule, it gives the key of
     /// another one, which nobody learns before both snapshots are taken.
@@ -70,6 +72,7 @@ impl Client {
     ///
     /// [`ErrorKind::Mismatch`] if the two sides share no namespace, or their settings differ.
     pub fn start(set: &LiveSet, offer: &Offer, secret: [u8; 32], limits: &Limits) -> Result<(Self, Vec<u8>), Error> {
+        crate::seed_hash_tables(secret);
         let sequence = Sequence::new(set, offer.descriptors())?;
         let (set, limits, traffic) = (set.clone(), *limits, Traffic::default());
         let mut client = Self { set, sequence, secret, limits, traffic, cells: 0, state: State::Ended };
@@ -153,9 +156,12 @@ impl Client {
         if remote.range().start == 0 {
             *both_sets = self.compare_sizes(remote.count(0))?;
         }
+        let width = remote.width().max(self.sequence.table.width());
+        self.limits.admit(remote.scheme(), remote.range().end as u64, 0, width)?;
         let mut run = self.sequence.next(remote.range().len());
         self.cells += run.range().len();
         run.merge(&remote, Sign::Minus);
+        drop(remote);
         watch.observe(&run);
         peeler.push(run)?;
 
@@ -164,7 +170,7 @@ impl Client {
             let difference = peeler.finish()?;
             let id = |entry: &Entry| if let Entry::Sha256(id) = entry { Some(*id) } else { None };
             let ids = difference.right().iter().filter_map(id).collect();
-            return Ok(self.fetch(Fetching { difference, ids, fetched: HashMap::new() }));
+            return Ok(self.fetch(Fetching { difference, ids, fetched: BTreeMap::new() }));
         }
         if watch.is_stalled() {
             return self.restart();

@@ -69,14 +69,16 @@ struct Sequence {
 }
 
 impl Sequence {
-    /// In the first of the peer's namespaces that the set has open. If there is none, the error compares the newest.
+    /// In the set's own favourite among the namespaces that the peer names. If there is none, the error compares the
+    /// newest of each.
     fn new(set: &LiveSet, theirs: &[Descriptor]) -> Result<Self, Error> {
-        let ours = set.tables().iter().rev();
-        let mut pairs = theirs.iter().flat_map(|descriptor| ours.clone().map(move |table| (descriptor, table)));
-        let first = pairs.clone().next().expect("each side has a namespace");
-        let (descriptor, table) =
-            pairs.find(|(descriptor, table)| descriptor.require(table.scheme()).is_ok()).unwrap_or(first);
-        descriptor.require(table.scheme())?;
+        let is_named = |table: &&Arc<Table>| theirs.iter().any(|named| named.require(table.scheme()).is_ok());
+        // Of equals, the last is taken, which is the newest.
+        let shared = set.tables().iter().filter(is_named);
+        let Some(table) = shared.max_by_key(|table| table.scheme().namespace().family().rank()) else {
+            let newest = set.tables().last().expect("a live set has a namespace");
+            return Err(theirs[0].require(newest.scheme()).expect_err("no namespace is shared"));
+        };
         Ok(Self { table: table.clone(), keyed: None, position: 0, restarts: 0 })
     }
 

@@ -5,14 +5,6 @@ use sha2::{Digest, Sha256};
 use super::*;
 use crate::{Decoder, Difference, Encoder, Entry, ErrorKind, Limits, Side};
 
-fn entries(items: &[Vec<u8>], inline: usize) -> Vec<Entry> {
-    let entry = |item: &Vec<u8>| match item.len() <= inline {
-        true => Entry::Item(item.clone()),
-        false => Entry::Sha256(Sha256::digest(item).into()),
-    };
-    items.iter().map(entry).collect::<BTreeSet<_>>().into_iter().collect()
-}
-
 /// The difference, with the right side sent as bytes.
 fn diff(left: &[impl AsRef<[u8]>], right: &[impl AsRef<[u8]>], cells: usize) -> Difference {
     let sent = bytes(&sketch(right, cells));

@@ -2,7 +2,7 @@
 
 use super::*;
 use crate::{
-    Digest, Limits, SketchBuilder,
+    Digest, SketchBuilder,
     riblt::{Batch, Cells, Scheme, Sign, density},
 };
 
@@ -52,36 +52,6 @@ fn a_group_that_reads_the_whole_hash_gets_a_second_one() {
     for backend in Backend::available() {
         let wide = Namespace::around("wide", BEACON, backend, Sum::<true>);
         assert!(bytes(&sketch_with(&wide, &settings, &items, 90)) == oracle::sketch(&wide, &settings, &items, 90));
-    }
-}
-
-#[test]
-fn any_history_gives_the_bytes_of_a_fresh_build() {
-    let mut rng = TestRng::seed_from_u64(4);
-    let (mut outside, mut inside) = (mixed(&mut rng, 3000), Vec::new());
-    let mut built = Sketch::new(&namespace(), 400).unwrap();
-    for _ in 0..80 {
-        let most = [2, 20, 700][rng.random_range(0..3)];
-        let (count, step) = (rng.random_range(0..most), rng.random_range(0..6));
-        let (from, to) = if step < 2 { (&mut inside, &mut outside) } else { (&mut outside, &mut inside) };
-        let moved: Vec<_> = from.drain(..count.min(from.len())).collect();
-        match step {
-            0 => built.remove_all(&moved),
-            1 => moved.iter().for_each(|item| built.remove(item)),
-            2 => built.insert_all(&moved),
-            3 => moved.iter().for_each(|item| built.insert(item)),
-            4 => built.merge(&sketch(&moved, built.cells() + 5 - rng.random_range(0..10))).unwrap(),
-            _ => {
-                let read =
-                    Sketch::from_bytes_in(&namespace(), &Settings::default(), &bytes(&built), &Limits::default());
-                let mut builder = SketchBuilder::new(read.unwrap());
-                moved.iter().for_each(|item| builder.insert(item));
-                built = builder.finish();
-                built.truncate(built.cells() - 1);
-            }
-        }
-        to.extend(moved);
-        assert!(bytes(&built) == oracle::sketch(&namespace(), &Settings::default(), &inside, built.cells()));
     }
 }
 

@@ -4,16 +4,22 @@ mod decoding;
 mod encoding;
 mod families;
 pub(crate) mod oracle;
+mod properties;
 mod refusals;
 mod rules;
 
 use alloc::{collections::BTreeSet, vec, vec::Vec};
 
+use proptest::{
+    collection,
+    prelude::{Just, ProptestConfig, Strategy, any, prop_oneof},
+    test_runner::RngSeed,
+};
 use rand::{Rng, RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus as TestRng;
 
 use crate::{
-    Beacon, Namespace, Settings, Sketch,
+    Beacon, Entry, Error, Limits, Namespace, Settings, Sketch,
     backend::Backend,
     group::{Group, ItemHash, Pair},
 };
@@ -100,6 +106,33 @@ pub(crate) fn mixed(rng: &mut TestRng, count: usize) -> Vec<Vec<u8>> {
         }
     }
     items
+}
+
+/// A quick run of a property, which is the same each time.
+pub(crate) fn cases(cases: u32) -> ProptestConfig {
+    ProptestConfig { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() }
+}
+
+/// Up to `most` items like those of [`mixed`], and IDs.
+pub(crate) fn items(most: usize) -> impl Strategy<Value = Vec<Vec<u8>>> {
+    let item = (collection::vec(any::<u8>(), 0..=8), prop_oneof![0..=4usize, Just(32), 0..=200usize], any::<bool>());
+    let item = item.prop_map(|(start, len, ends_in_zeros)| {
+        let rest = core::iter::repeat(if ends_in_zeros { 0 } else { 0xa5 });
+        Vec::from_iter(start.into_iter().chain(rest).take(len))
+    });
+    collection::btree_set(item, 0..=most).prop_map(Vec::from_iter)
+}
+
+fn entries(items: &[Vec<u8>], inline: usize) -> Vec<Entry> {
+    let entry = |item: &Vec<u8>| match item.len() <= inline {
+        true => Entry::Item(item.clone()),
+        false => Entry::Sha256(<sha2::Sha256 as sha2::Digest>::digest(item).into()),
+    };
+    items.iter().map(entry).collect::<BTreeSet<_>>().into_iter().collect()
+}
+
+fn read(bytes: &[u8], limits: &Limits) -> Result<Sketch, Error> {
+    Sketch::from_bytes_in(&namespace(), &Settings::default(), bytes, limits)
 }
 
 fn sketch_with(namespace: &Namespace, settings: &Settings, items: &[impl AsRef<[u8]>], cells: usize) -> Sketch {

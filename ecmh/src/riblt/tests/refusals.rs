@@ -8,10 +8,6 @@ use crate::{
     riblt::{Cells, Sign},
 };
 
-fn read(bytes: &[u8], limits: &Limits) -> Result<Sketch, Error> {
-    Sketch::from_bytes_in(&namespace(), &Settings::default(), bytes, limits)
-}
-
 #[track_caller]
 pub(super) fn assert_refused<T: core::fmt::Debug>(result: Result<T, Error>, kind: ErrorKind, words: &str) {
     let error = result.unwrap_err();
@@ -95,6 +91,29 @@ fn claimed_sizes_allocate_nothing() {
     assert_refused(narrow.diff(&empty), ErrorKind::Limit, "4096 bytes");
 }
 
+/// The test group's points have 8 bytes, so a narrow cell costs 152 bytes, and an item found 248.
+#[test]
+fn decoding_keeps_to_the_limits_that_a_sketch_was_read_under() {
+    let items = ids(&mut TestRng::seed_from_u64(5), 10);
+    let (file, empty) = (bytes(&sketch(&items, 100)), sketch(&[""; 0], 100));
+    let within = |memory| read(&file, &Limits { memory, ..Limits::default() });
+    assert_refused(within(15_199), ErrorKind::Limit, "at least 15200 bytes");
+    assert_eq!(empty.diff(&within(17_680).unwrap()).unwrap().len(), 10);
+
+    let (tight, mut merged) = (within(17_679).unwrap(), empty.clone());
+    merged.merge(&tight).unwrap();
+    for (left, right) in [(&tight, &empty), (&empty, &tight), (&merged, &empty)] {
+        assert_refused(left.diff(right), ErrorKind::Limit, "at least 17680 bytes");
+    }
+    assert_refused(tight.diff(&sketch(&[[1; 33]], 100)), ErrorKind::Limit, "100 cells of 64 bytes");
+}
+
+#[test]
+fn the_default_limits_fit_the_address_space() {
+    let limits = Limits::default();
+    assert!(limits.memory <= isize::MAX as usize / 3 && limits.bytes <= limits.memory as u64);
+}
+
 #[test]
 fn mismatches_show_both_values() {
     let (backend, plain, mine) = (Backend::cached(), Settings::default(), sketch(&["ash"], 5));
@@ -147,6 +166,13 @@ fn items_counted_twice_are_named() {
     assert_refused(audit(&without, &overlapping, false), ErrorKind::Corrupt, "more than once");
     let thrice = [&overlapping[..], &items[50..52]].concat();
     assert_refused(audit(&without, &thrice, false), ErrorKind::Corrupt, "more than once");
+
+    let (one, long) = ([b"ash".to_vec()], [vec![b'x'; 150]]);
+    let copies = |item: &[Vec<u8>], copies| vec![item[0].clone(); copies];
+    assert_refused(audit(&one, &copies(&one, 2), false), ErrorKind::Corrupt, "the item \"ash\"");
+    assert_refused(audit(&copies(&one, 2), &one, true), ErrorKind::InvalidInput, "the item \"ash\" twice");
+    assert_refused(audit(&[], &copies(&items, 3), false), ErrorKind::Corrupt, &hex::encode(&items[0]));
+    assert_refused(audit(&long, &copies(&long, 2), false), ErrorKind::Corrupt, &"x".repeat(150));
 
     let mut negative = sketch(&items, 100);
     negative.remove("absent");

@@ -5,6 +5,7 @@ mod stalls;
 
 use alloc::{collections::BTreeSet, vec, vec::Vec};
 
+use proptest::{collection, prelude::any, prop_assert_eq, proptest, sample::Index};
 use rand::{RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus as TestRng;
 
@@ -12,13 +13,17 @@ use super::{Client, Offer, Server, Step, WAIT};
 use crate::{
     Beacon, Difference, Entry, Error, ErrorKind, Limits, LiveSet, Namespace,
     backend::Backend,
-    riblt::tests::{MAPPED, Sum, ids, mixed, namespace},
+    riblt::tests::{BEACON, MAPPED, Sum, cases, ids, items, namespace},
 };
 
 fn set(items: &[impl AsRef<[u8]>]) -> LiveSet {
     let mut set = LiveSet::new(&namespace());
     set.insert_all(items);
     set
+}
+
+fn epoch(number: u8) -> Namespace {
+    Namespace::around("sum", Beacon::new([number; 32]), Backend::cached(), Sum::<false>)
 }
 
 #[derive(Debug)]
@@ -78,15 +83,23 @@ fn run(ours: &LiveSet, theirs: &LiveSet) -> Outcome {
     run_with((ours, theirs), Default::default(), |_, _| {}).unwrap()
 }
 
-#[test]
-fn finds_the_difference_with_the_text_of_long_items() {
-    let rng = &mut TestRng::seed_from_u64(1);
-    for (len, left, right) in
-        [(0, 0, 0), (500, 0, 0), (500, 1, 0), (500, 0, 1), (500, 40, 25), (500, 500, 0), (500, 0, 500)]
-    {
-        let items = mixed(rng, len);
-        let (ours, theirs) = (&items[..len - right], &items[left..]);
+proptest! {
+    #![proptest_config(cases(48))]
+
+    #[test]
+    fn finds_the_difference_with_the_text_of_long_items(items in items(300), cuts: [Index; 2]) {
+        let [end, start] = cuts.map(|cut| cut.index(items.len() + 1));
+        let (ours, theirs) = (&items[..end], &items[start..]);
         run(&set(ours), &set(theirs)).assert_finds(ours, theirs);
+    }
+
+    #[test]
+    fn an_offer_survives_as_a_message(hint in collection::vec(any::<u8>(), 0..=64), epochs in 0..10u8) {
+        let mut set = set(&[""; 0]);
+        (0..epochs).for_each(|number| set.open(&epoch(number)));
+        let mut offer = Offer::of(&set).unwrap();
+        offer.set_hint(&hint).unwrap();
+        prop_assert_eq!(Offer::from_message(&offer.to_message()).unwrap(), offer);
     }
 }
 
@@ -157,7 +170,6 @@ fn a_hundred_peers_each_see_one_version_of_a_changing_set() {
 
 #[test]
 fn uses_the_newest_namespace_that_both_hold() {
-    let epoch = |number| Namespace::around("sum", Beacon::new([number; 32]), Backend::cached(), Sum::<false>);
     let holding = |numbers: &[u8]| {
         let mut set = LiveSet::new(&epoch(numbers[0]));
         numbers.iter().for_each(|&number| set.open(&epoch(number)));
@@ -167,10 +179,21 @@ fn uses_the_newest_namespace_that_both_hold() {
     let outcome = run(&holding(&[1, 2, 3]), &holding(&[0, 1, 2, 4]));
     outcome.assert_finds(&[vec![1, 2, 3]], &[vec![0, 1, 2, 4]]);
     assert_eq!(*outcome.client.namespace(), epoch(2));
+    // A server cannot steer a client to an old one by listing it first.
+    assert_eq!(*run(&holding(&[1, 2]), &holding(&[2, 1])).client.namespace(), epoch(2));
 
     let error = run_with((&holding(&[1, 2]), &holding(&[3])), Default::default(), |_, _| {}).unwrap_err();
     let text = alloc::format!("{error}");
     assert!(error.kind() == ErrorKind::Mismatch && text.contains(&"02".repeat(32)) && text.contains(&"03".repeat(32)));
+}
+
+#[test]
+fn a_weak_family_yields_whoever_lists_it_first() {
+    let strong = Namespace::new(BEACON).unwrap();
+    let mut both = LiveSet::new(&strong);
+    both.open(&namespace());
+    assert!(namespace().family().is_weak() && !strong.family().is_weak());
+    assert_eq!(*run(&both, &both).client.namespace(), strong);
 }
 
 #[test]
