@@ -2,17 +2,16 @@
 //!
 //! Each value is fixed by the first source that gives it, and every later source has to agree.
 
-use std::fmt::Display;
+use std::{cmp::Reverse, fmt::Display};
 
-use ecmh::{Beacon, Descriptor, Family, Namespace, Settings, Sketch};
+use ecmh::{Beacon, Descriptor, Family, Namespace, Settings, Sketch, SketchHeader};
 
 use crate::{
     args, drand,
     failure::{About, Result, Status},
-    format::Format,
-    input::{Content, Input},
+    input::{Content, Input, SketchFile},
+    items::Hint,
     progress,
-    sets::SketchFile,
 };
 
 const MAX_CERTIFICATE_LEN: u64 = 1 << 24;
@@ -30,6 +29,10 @@ impl<T: Clone + PartialEq> Setting<T> {
 
     fn value(&self) -> Option<T> {
         self.given.as_ref().map(|(value, _)| value.clone())
+    }
+
+    fn allows(&self, value: &T) -> bool {
+        self.given.as_ref().is_none_or(|(given, _)| given == value)
     }
 
     fn agree(&mut self, value: T, source: &dyn Display, show: impl Fn(&T) -> String) -> Result<()> {
@@ -52,8 +55,8 @@ pub struct Choice {
     beacon: Setting<Beacon>,
     domain: Setting<String>,
     inline: Setting<usize>,
-    /// The default for the local format.
-    pub format: Option<Format>,
+    /// That of a sketch given to `--namespace`, which supplies defaults.
+    template: Option<SketchHeader>,
     namespace: Option<Namespace>,
     /// The drand round that gave the beacon value.
     pub round: Option<drand::Round>,
@@ -74,13 +77,17 @@ impl Choice {
             beacon,
             domain: Setting::new("domains", flags.domain.clone(), "--domain"),
             inline: Setting::new("inline lengths", inline, "--inline"),
-            format: None,
+            template: None,
             namespace: None,
             round,
             admits_weak: flags.family.is_some(),
         };
         match flags.namespace.as_deref().map(Input::open).transpose()? {
-            Some(input) if input.content == Content::Sketch => choice.take_sketch(&SketchFile::read(input, None)?)?,
+            Some(input) if input.content == Content::Sketch => {
+                let file = SketchFile::read(input, None)?;
+                choice.take_header(file.header.descriptor(), &file.name)?;
+                choice.template = Some(file.header);
+            }
             Some(input) => choice.take_certificate(input)?,
             None => {}
         }
@@ -94,28 +101,43 @@ impl Choice {
         Ok(())
     }
 
-    pub fn take_sketch(&mut self, file: &SketchFile) -> Result<()> {
-        self.take_header(file.header.descriptor(), file.format(), &file.name)
+    /// How the sketch given to `--namespace` was read.
+    pub fn hint(&self) -> Option<Hint> {
+        self.template.as_ref().map(|header| Hint::parse(header.hint()))
     }
 
-    /// Of a server's namespaces, the first that this build has and the flags allow; or failing that, the first.
+    /// The length of the sketch given to `--namespace`.
+    pub fn cells(&self) -> Option<usize> {
+        self.template.as_ref().map(|header| header.cells().try_into().unwrap_or(usize::MAX))
+    }
+
+    /// Of a server's namespaces that this build has and the flags allow, one of the default family, or else of the
+    /// strongest. Only between equals does the server's order count.
     pub fn prefer<'a>(&self, offered: &'a [Descriptor]) -> &'a Descriptor {
-        let allowed = |descriptor: &&Descriptor| {
-            descriptor.family().parse::<Family>().is_ok()
-                && self.family.value().is_none_or(|family| family == descriptor.family())
-                && self.beacon.value().is_none_or(|beacon| beacon == descriptor.beacon())
-                && self.domain.value().is_none_or(|domain| domain == descriptor.domain())
+        let merit = |descriptor: &Descriptor| {
+            let (family, settings) = (descriptor.family().parse::<Family>().ok()?, descriptor.settings());
+            let is_allowed = self.family.allows(&descriptor.family().into())
+                && self.beacon.allows(&descriptor.beacon())
+                && self.domain.allows(&descriptor.domain().into())
+                && self.inline.allows(&settings.inline)
+                && settings.hashing == Settings::default().hashing
+                && !descriptor.is_keyed();
+            Some((
+                is_allowed,
+                family == Family::default(),
+                !family.is_experimental(),
+                (10.0 * family.work_bits()) as u32,
+            ))
         };
-        offered.iter().find(allowed).unwrap_or(&offered[0])
+        offered.iter().min_by_key(|descriptor| Reverse(merit(descriptor))).expect("an offer has a namespace")
     }
 
     /// A header's hash mode and schedule are never taken: the library reports any but the default as a mismatch.
-    pub fn take_header(&mut self, header: &Descriptor, format: Option<Format>, source: &dyn Display) -> Result<()> {
+    pub fn take_header(&mut self, header: &Descriptor, source: &dyn Display) -> Result<()> {
         self.agree(header.family(), header.beacon(), header.domain(), source)?;
         self.inline.agree(header.settings().inline, source, usize::to_string)?;
-        self.format = self.format.or(format);
         let family: Family = header.family().parse().about(source)?;
-        if is_weak(family) && !self.admits_weak {
+        if family.is_weak() && !self.admits_weak {
             let default = Family::default();
             return Err(Status::Mismatch.because(format!(
                 "{source} uses {family} (2^{:.1} operations), which is weaker than the default, {default} (2^{:.1}); \
@@ -172,15 +194,14 @@ impl Choice {
 }
 
 pub fn read_certificate(input: &mut Input) -> Result<Namespace> {
-    if input.start == Sketch::MAGIC {
+    if input.start.starts_with(&Sketch::MAGIC) {
         return Err(Status::Usage.because(format!("{input} is a sketch, not a certificate; `ecmh inspect` shows it")));
     }
-    Namespace::from_certificate(&input.bytes(MAX_CERTIFICATE_LEN)?).about(input)
-}
-
-/// Work factors are compared as they are quoted, to a tenth of a bit.
-pub fn is_weak(family: Family) -> bool {
-    family.is_experimental() || family.work_bits() < Family::default().work_bits() - 0.05
+    let Some(bytes) = input.within(MAX_CERTIFICATE_LEN)? else {
+        let cause = format!("{input} has over {MAX_CERTIFICATE_LEN} bytes, as no certificate does");
+        return Err(Status::Corrupt.because(format!("{cause}; is it the right file?")));
+    };
+    Namespace::from_certificate(&bytes).about(input)
 }
 
 /// 32 bytes from the operating system.

@@ -81,7 +81,8 @@ fn chain(json: &Json) -> Result<Chain> {
 /// The name of a file, and what `parse` makes of its JSON.
 fn read<T>(path: &Path, what: &'static str, parse: impl FnOnce(&Json) -> Result<T>) -> Result<(String, T)> {
     let mut input = Input::open(path)?;
-    let bytes = input.bytes(MAX_LEN)?;
+    let too_long = || malformed(what, format!("it has over {MAX_LEN} bytes"));
+    let bytes = input.within(MAX_LEN)?.ok_or_else(too_long).about(&input)?;
     let value = serde_json::from_reader(text(&bytes, &bytes[..]).map_err(unreadable).about(&input)?);
     let parsed = value
         .map_err(|error| malformed(what, format!("it is not JSON ({error})")))

@@ -1,75 +1,96 @@
 //! Writing to standard output, and replacing files whole.
 
 use std::{
-    fs,
+    fs::OpenOptions,
     io::{self, BufWriter, IsTerminal, Write},
     path::{Path, PathBuf, is_separator},
 };
 
 use atomic_write_file::AtomicWriteFile;
-use same_file::Handle;
 
 use crate::{
     failure::{Failure, Result, Status},
-    input::is_standard,
+    input::is_stdin,
+    os::{self, Identity},
 };
 
+pub fn is_stdout(path: &Path) -> bool {
+    path == "-" || os::descriptor(path) == Some(1)
+}
+
 /// Where a sketch or certificate goes.
-pub struct Output<'a>(&'a Path);
+pub struct Output<'a> {
+    path: &'a Path,
+    target: Target,
+}
+
+enum Target {
+    Stdout,
+    Stderr,
+    /// A device, a named pipe or an open descriptor, which is added to.
+    Stream,
+    /// The file that is made or replaced, at the end of any symbolic links.
+    File(PathBuf),
+}
 
 impl<'a> Output<'a> {
     /// Finds what can be wrong before any long work is done.
     pub fn new<'b>(path: &'a Path, inputs: impl IntoIterator<Item = &'b PathBuf>) -> Result<Self> {
-        let output = Self(path);
-        let file = regular_file(path, Handle::stdout);
-        if file.is_some() && inputs.into_iter().any(|input| regular_file(input, Handle::stdin) == file) {
-            let name = if is_standard(path) { Path::new("standard output") } else { path }.display();
+        let target = match os::descriptor(path) {
+            _ if is_stdout(path) => Target::Stdout,
+            _ if path.is_dir() || path.to_string_lossy().ends_with(is_separator) => {
+                return Err(Status::Usage.because(format!("{} names a directory; give -o a file", path.display())));
+            }
+            Some(2) => Target::Stderr,
+            Some(_) => Target::Stream,
+            None if os::is_device(path) => Target::Stream,
+            None => Target::File(os::follow(path)),
+        };
+        let own = match target {
+            Target::Stdout => os::duplicate(io::stdout()).ok().and_then(Identity::of_file),
+            _ => Identity::of_path(path),
+        };
+        let identity = |input: &PathBuf| match is_stdin(input) {
+            true => os::duplicate(io::stdin()).ok().and_then(Identity::of_file),
+            false => Identity::of_path(input),
+        };
+        if own.is_some() && inputs.into_iter().any(|input| identity(input) == own) {
+            let name = if path == "-" { Path::new("standard output") } else { path }.display();
             return Err(Status::Usage.because(format!("{name} is also an input; write to another file")));
         }
-        if is_standard(path) {
-            if io::stdout().is_terminal() {
+        let output = Self { path, target };
+        match &output.target {
+            Target::Stdout if io::stdout().is_terminal() => {
                 return Err(Status::Usage.because("binary output is not for a terminal; redirect it, or use -o FILE"));
             }
-        } else if path.is_dir() || path.to_string_lossy().ends_with(is_separator) {
-            return Err(Status::Usage.because(format!("{} names a directory; give -o a file", path.display())));
-        } else if output.is_replaced() {
-            output.replacement().and_then(AtomicWriteFile::discard).map_err(|error| output.unwritable(error))?;
+            // The system may refuse to follow a link that we have read: one in a loop, or a stranger's in /tmp.
+            Target::File(file) => {
+                let trial = path.try_exists().and_then(|_| AtomicWriteFile::open(file)?.discard());
+                trial.map_err(|error| output.unwritable(error))?;
+            }
+            _ => {}
         }
         Ok(output)
     }
 
     /// Whatever happens meanwhile, a regular file holds either all of its old bytes or all of these.
     pub fn write(&self, bytes: &[u8]) -> Result<()> {
-        if is_standard(self.0) {
-            return print(|out| out.write_all(bytes));
-        }
-        let written = if self.is_replaced() {
-            self.replacement().and_then(|mut file| file.write_all(bytes).and_then(|()| file.commit()))
-        } else {
-            fs::write(self.0, bytes)
+        let written = match &self.target {
+            Target::Stdout => return print(|out| out.write_all(bytes)),
+            Target::Stderr => io::stderr().write_all(bytes),
+            Target::Stream => {
+                OpenOptions::new().append(true).open(self.path).and_then(|mut file| file.write_all(bytes))
+            }
+            Target::File(path) => {
+                AtomicWriteFile::open(path).and_then(|mut file| file.write_all(bytes).and_then(|()| file.commit()))
+            }
         };
         written.map_err(|error| self.unwritable(error))
     }
 
-    /// A device or a named pipe is written to, not replaced.
-    fn is_replaced(&self) -> bool {
-        self.0.is_file() || !self.0.exists()
-    }
-
-    /// Of a symbolic link, it is the target that is replaced.
-    fn replacement(&self) -> io::Result<AtomicWriteFile> {
-        AtomicWriteFile::open(if self.0.exists() { self.0.canonicalize()? } else { self.0.into() })
-    }
-
     fn unwritable(&self, error: io::Error) -> Failure {
-        Status::Io.because(format!("cannot write {}: {error}", self.0.display()))
+        Status::Io.because(format!("cannot write {}: {error}", self.path.display()))
     }
-}
-
-/// The identity of the regular file that a path names, or that `-` is redirected to. Opening anything else could block.
-fn regular_file(path: &Path, standard: fn() -> io::Result<Handle>) -> Option<Handle> {
-    let handle = if is_standard(path) { standard() } else { path.is_file().then(|| Handle::from_path(path))? };
-    handle.ok().filter(|handle| handle.as_file().metadata().is_ok_and(|metadata| metadata.is_file()))
 }
 
 /// Writes to standard output. A reader that has seen enough and closed the pipe is no failure.

@@ -2,92 +2,58 @@
 
 use std::sync::Mutex;
 
-use ecmh::{Limits, LiveSet, Namespace, Settings, Sketch, SketchBuilder, SketchHeader};
+use ecmh::{Limits, LiveSet, Sketch, SketchBuilder};
 
 use crate::{
-    failure::{About, Result, Status, note},
-    format::Format,
+    failure::{Result, Status, note},
     input::Input,
-    items::Reading,
+    items::{Reading, copies},
+    report,
 };
-
-/// A sketch file whose length and SHA-256 have been checked, and whose cells are still bytes.
-pub struct SketchFile {
-    pub name: String,
-    pub header: SketchHeader,
-    pub bytes: Vec<u8>,
-}
-
-impl SketchFile {
-    /// Given the limits under which its cells will be read, a file too long to be within them is not read to its end.
-    pub fn read(mut input: Input, limits: Option<&Limits>) -> Result<Self> {
-        if input.start == Namespace::CERTIFICATE_MAGIC {
-            return Err(
-                Status::Usage.because(format!("{input} is a certificate, not a sketch; give it to --namespace"))
-            );
-        }
-        let most = limits.map_or(u64::MAX, longest);
-        // What does not start as a sketch is refused by its start alone, however long it is.
-        let bytes = if input.start == Sketch::MAGIC { input.within(most)? } else { Some(input.start.clone()) };
-        let bytes = bytes.ok_or_else(|| {
-            let cause = format!("{input} has over {most} bytes, as no sketch within the limits does");
-            Status::Io.because(format!("{cause}; raise --max-cells and --max-memory"))
-        })?;
-        Ok(Self { header: SketchHeader::parse(&bytes).about(&input)?, name: input.to_string(), bytes })
-    }
-
-    pub fn format(&self) -> Option<Format> {
-        Format::from_hint(self.header.hint())
-    }
-
-    pub fn decode(&self, namespace: &Namespace, settings: &Settings, limits: &Limits) -> Result<Sketch> {
-        Sketch::from_bytes_in(namespace, settings, &self.bytes, limits).about(&self.name)
-    }
-}
-
-/// A bound on the bytes of a sketch. Its header has under 2 MiB, and a cell under 64 bytes beside its sum of items.
-fn longest(limits: &Limits) -> u64 {
-    (limits.cells as u64).saturating_mul(64).saturating_add(limits.memory as u64).saturating_add(2 << 20)
-}
 
 /// What reading a file found.
 #[derive(Clone, Copy, Default)]
 pub struct Counts {
     pub items: u64,
     pub duplicates: u64,
+    /// Whether a CR without an LF ended a line.
+    pub met_lone_cr: bool,
 }
 
-/// Adds a file's items to an empty sketch, whose item sums may take `memory` bytes.
+/// Adds a file's items to an empty sketch. Given limits, it stays a size that could be decoded within them.
 pub fn sketch(
     empty: Sketch,
-    input: Input,
+    input: &mut Input,
     mut reading: Reading,
-    assume_unique: bool,
-    memory: usize,
+    limits: Option<&Limits>,
 ) -> Result<(Sketch, Counts)> {
-    // Each thread has cells of its own. Together they take no more than the limit, or the longest usual sketch.
     let (cells, inline) = (empty.cells(), empty.settings().inline);
-    let room = memory / cells;
-    reading.threads = reading.threads.min((Limits::default().cells / cells).min(room / inline.max(1)).max(1));
+    // Each thread has cells of its own. The limits allow for the received sketch, the sum and one thread's. Several
+    // threads run only if, at the greatest width, they fit a quarter of the memory; or without limits, the most cells.
+    let memory = limits.map_or(usize::MAX, |limits| limits.memory);
+    let spare_cells = limits.map_or(Limits::default().cells, |_| memory / 4 / (inline + 256));
+    reading.threads = reading.threads.min(spare_cells / cells).max(1);
+    let widest = (memory / cells / 3).saturating_sub(128).max(32);
+
     let builder = SketchBuilder::new(empty);
-    let mut builder = if assume_unique { builder } else { builder.deduplicate() };
+    let mut builder = if reading.assume_unique || reading.is_multiset { builder } else { builder.deduplicate() };
     let insert = |fork: &mut SketchBuilder, items: &[&[u8]]| {
-        if let Some(item) = items.iter().find(|item| room < item.len() && item.len() <= inline) {
-            let cause = format!("{cells} cells of {} bytes are more than the limit of {memory} bytes", item.len());
-            return Err(Status::Io.because(format!("{cause}; raise --max-memory")));
+        if let Some(item) = items.iter().find(|item| widest < item.len() && item.len() <= inline) {
+            let cause = format!("decoding {cells} cells of {} bytes takes more than {memory} bytes", item.len());
+            return Err(Status::Io.because(format!("{cause} of memory; raise --max-memory")));
         }
         items.iter().for_each(|item| fork.insert(item));
         Ok(())
     };
-    let (forks, read) = reading.fold(input, || builder.fork(), insert)?;
-    forks.into_iter().try_for_each(|fork| builder.join(fork))?;
+    let pass = reading.fold(input, || builder.fork(), insert)?;
+    pass.states.into_iter().try_for_each(|fork| builder.join(fork))?;
     let duplicates = builder.duplicates();
-    Ok((builder.finish(), Counts { items: read - duplicates, duplicates }))
+    Ok((builder.finish(), Counts { items: pass.items - duplicates, duplicates, met_lone_cr: pass.met_lone_cr }))
 }
 
 /// Adds a file's items to an empty live set, which finds duplicates at no extra cost.
-pub fn live(empty: &LiveSet, input: Input, reading: Reading, assume_unique: bool) -> Result<(LiveSet, Counts)> {
-    let (name, set) = (input.to_string(), Mutex::new(empty.clone()));
+pub fn live(empty: &LiveSet, mut input: Input, reading: Reading) -> Result<(LiveSet, Counts)> {
+    let set = Mutex::new(empty.clone());
     let insert = |(): &mut (), items: &[&[u8]]| {
         if reading.threads == 1 {
             set.lock().expect("no thread panics").insert_all(items);
@@ -99,11 +65,33 @@ pub fn live(empty: &LiveSet, input: Input, reading: Reading, assume_unique: bool
         }
         Ok(())
     };
-    let (_, read) = reading.fold(input, || (), insert)?;
+    let pass = reading.checking_repeats().fold(&mut input, || (), insert)?;
     let set = set.into_inner().expect("no thread panics");
-    let counts = Counts { items: set.len() as u64, duplicates: read - set.len() as u64 };
-    if assume_unique && counts.duplicates > 0 {
-        note!("ecmh: warning: --assume-unique is false: {name} has {} duplicates, which count once", counts.duplicates);
+    let duplicates = pass.items - set.len() as u64;
+    if reading.assume_unique && duplicates > 0 {
+        note!("ecmh: warning: --assume-unique is false: {input} has {duplicates} duplicates, which count once");
     }
+    let counts = Counts { items: set.len() as u64, duplicates, met_lone_cr: pass.met_lone_cr };
     Ok((set, counts))
+}
+
+/// Refuses a file in which an item comes twice, and names the least such item.
+pub fn require_unique(input: &mut Input, mut reading: Reading) -> Result<()> {
+    reading.is_multiset = true;
+    let note_repeats = |(count, least): &mut (u64, Option<Vec<u8>>), items: &[&[u8]]| {
+        for (item, _) in items.iter().map(|copy| copies::split(copy)).filter(|&(_, number)| number > 1) {
+            *count += 1;
+            if least.as_deref().is_none_or(|least| item < least) {
+                *least = Some(item.into());
+            }
+        }
+        Ok(())
+    };
+    let states = reading.checking_repeats().fold(input, Default::default, note_repeats)?.states;
+    let Some(item) = states.iter().flat_map(|(_, least)| least).min() else { return Ok(()) };
+    Err(Status::Usage.because(format!(
+        "--assume-unique is false: {input} has {} duplicates, such as {}; run without it",
+        states.iter().map(|(count, _)| count).sum::<u64>(),
+        report::quote(item, reading.format)
+    )))
 }

@@ -6,6 +6,7 @@ use clap::Args;
 use ecmh::Limits;
 
 use super::Items;
+use crate::items::copies;
 
 #[derive(Args)]
 #[command(next_help_heading = "Limits")]
@@ -25,7 +26,8 @@ pub struct Bounds {
 impl Bounds {
     pub fn limits(&self, items: &Items) -> Limits {
         let mut limits = self.room.limits();
-        (limits.bytes, limits.restarts, limits.item_len) = (self.max_bytes, self.max_restarts, items.max_item);
+        (limits.bytes, limits.restarts) = (self.max_bytes, self.max_restarts);
+        limits.item_len = items.max_item.saturating_add(copies::NUMBER_LEN);
         limits
     }
 }
@@ -36,15 +38,16 @@ pub struct Room {
     /// The most cells in a sketch or a session
     #[arg(long, value_name = "N", default_value_t = Limits::default().cells)]
     pub max_cells: usize,
-    /// The most bytes that the item sums of received cells may take in memory
-    #[arg(long, value_name = "BYTES", default_value_t = Limits::default().memory)]
-    pub max_memory: usize,
+    #[arg(long, value_name = "BYTES", help = format!(
+        "The most memory for decoding a sketch or a server's cells [default: {}]", Limits::default().memory
+    ))]
+    pub max_memory: Option<usize>,
 }
 
 impl Room {
     pub fn limits(&self) -> Limits {
         let mut limits = Limits::default();
-        (limits.cells, limits.memory) = (self.max_cells, self.max_memory);
+        (limits.cells, limits.memory) = (self.max_cells, self.max_memory.unwrap_or(limits.memory));
         limits
     }
 }

@@ -13,6 +13,7 @@ pub use self::{
     limits::Patience,
     shared::{Choice, FormatName, Items, Report},
 };
+use crate::net::Address;
 
 const EXIT_STATUS: &str = "\
 Exit status:
@@ -43,7 +44,7 @@ pub enum Command {
     /// Write the sketch of the union of disjoint shards
     Merge(Merge),
     /// Print the multiset hash of a file's items, in hex
-    #[command(mut_arg("assume_unique", idle), mut_arg("inline", idle))]
+    #[command(mut_arg("assume_unique", idle), mut_arg("inline", idle), mut_arg("multiset", idle))]
     Digest(Digest),
     /// Derive and certify a curve
     Namespace(Namespace),
@@ -77,9 +78,9 @@ pub struct Sketch {
 }
 
 #[derive(Args)]
-#[group(required = true, multiple = false)]
+#[group(multiple = false)]
 pub struct Size {
-    /// The number of cells, about 1.4 for each difference to be found
+    /// The number of cells, about 1.4 for each difference to be found [default: as in a sketch given to --namespace]
     #[arg(long, value_name = "N")]
     pub cells: Option<NonZeroUsize>,
     /// Enough cells to find D differences 99 times in 100
@@ -107,9 +108,12 @@ pub struct Diff {
 pub struct Serve {
     /// The items, read once
     pub file: PathBuf,
-    /// The TCP address, with port 0 for any free one. TCP is neither authenticated nor encrypted
+    /// HOST:PORT, with port 0 for any free one, or unix:PATH for a socket that only you can use
     #[arg(long, value_name = "ADDR", default_value = "127.0.0.1:7464")]
-    pub listen: String,
+    pub listen: Address,
+    /// Serve over TCP a file that others cannot read. TCP is neither authenticated nor encrypted
+    #[arg(long)]
+    pub public: bool,
     /// Serve one client on standard input and output
     #[arg(long, conflicts_with_all = ["listen", "redraw", "max_clients"])]
     pub stdio: bool,
@@ -131,9 +135,9 @@ pub struct Serve {
 pub struct Sync {
     /// The local items, whose own print after `<`
     pub file: PathBuf,
-    /// The server's TCP address, as HOST:PORT
+    /// The server's address, as HOST:PORT or unix:PATH
     #[arg(required_unless_present = "exec")]
-    pub addr: Option<String>,
+    pub addr: Option<Address>,
     /// Talk to a shell command instead, such as 'ssh HOST ecmh serve --stdio FILE'
     #[arg(long, value_name = "COMMAND", conflicts_with = "addr")]
     pub exec: Option<String>,
@@ -152,9 +156,12 @@ pub struct Merge {
     /// Sketches of sets that share no item, all in one namespace
     #[arg(required = true, value_name = "SKETCH")]
     pub sketches: Vec<PathBuf>,
-    /// Where to write the sketch, which is as long as the shortest
+    /// Where to write the sketch
     #[arg(short, long, value_name = "OUT")]
     pub output: PathBuf,
+    /// Cut every shard to this many cells. Without it, or a sketch given to --namespace, they must be equally long
+    #[arg(long, value_name = "N")]
+    pub cells: Option<NonZeroUsize>,
     /// Put the numbers of items, cells and bytes, and the back end, on standard error
     #[arg(long)]
     pub stats: bool,

@@ -17,7 +17,7 @@ pub struct Choice {
     /// The JSON that describes the round's chain, whose key you trust [default: quicknet]
     #[arg(long, value_name = "FILE", requires = "drand", conflicts_with_all = ["beacon", "namespace"])]
     pub drand_info: Option<PathBuf>,
-    /// Take the namespace from a certificate, or it and the item settings from a sketch
+    /// Take the namespace from a certificate, or it, the item settings and the length from a sketch
     #[arg(long, value_name = "FILE", group = "source")]
     pub namespace: Option<PathBuf>,
     #[arg(long, value_name = "NAME", help = families(), long_help = families() + &work_factors())]
@@ -37,15 +37,28 @@ impl Choice {
 #[derive(Args)]
 #[command(next_help_heading = "Items")]
 pub struct Items {
-    /// How the local file and the output are written [default: as a sketch or server says, or lines]
+    /// How the local file and the output are written [default: as a sketch or server says; else csv for *.csv and
+    /// *.tsv, except in `digest`; else lines]
     #[arg(long)]
     pub format: Option<FormatName>,
     /// The bytes in a raw record. It implies --format raw
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..))]
     pub width: Option<u32>,
+    /// What parts the fields of a table, or `tab`. It implies --format csv [default: as the first rows show]
+    #[arg(long, value_name = "CHARACTER", value_parser = delimiter)]
+    pub delimiter: Option<u8>,
     /// Items end in NUL, in the output too, and nothing is cleaned
-    #[arg(short = 'z', long, conflicts_with_all = ["format", "width"])]
+    #[arg(short = 'z', long, conflicts_with_all = ["format", "width", "delimiter"])]
     pub zero_terminated: bool,
+    /// Count an item as often as it comes, as a table's rows always are
+    #[arg(long)]
+    pub multiset: bool,
+    /// Take a pipe with no items for the empty set, and not for a failure
+    #[arg(long)]
+    pub allow_empty: bool,
+    /// Read the bytes as they are, even if they start as gzip or zstd
+    #[arg(long)]
+    pub no_decompress: bool,
     /// Items of up to N bytes travel as they are, and longer ones as their SHA-256 [default: 128]
     #[arg(long, value_name = "N")]
     pub inline: Option<usize>,
@@ -67,6 +80,8 @@ pub struct Items {
 pub enum FormatName {
     /// One item a line, in UTF-8, UTF-16 with a BOM, or any bytes
     Lines,
+    /// One item a row of a table, with commas, semicolons or tabs
+    Csv,
     /// One ID a line, in hexadecimal
     Hex,
     /// Records of --width bytes
@@ -83,13 +98,21 @@ pub struct Report {
     pub exit_code: bool,
 }
 
+fn delimiter(text: &str) -> Result<u8, &'static str> {
+    match text.as_bytes() {
+        b"tab" | b"\\t" | b"\t" => Ok(b'\t'),
+        &[byte] if !b"\"\r\n".contains(&byte) => Ok(byte),
+        _ => Err("expected one ASCII character other than a quote or a line end, or `tab`"),
+    }
+}
+
 fn families() -> String {
     format!("The family of curves; small ones resist as little as 2^52 operations [default: {}]", Family::default())
 }
 
 fn work_factors() -> String {
     let rows = Family::all().map(|family| {
-        let weak = if crate::choice::is_weak(family) { "  weaker than the default" } else { "" };
+        let weak = if family.is_weak() { "  weaker than the default" } else { "" };
         let gp = if family.needs_gp() { "  (needs gp, or a certificate)" } else { "" };
         format!("\n  {family:<20} 2^{:.1}{weak}{gp}", family.work_bits())
     });

@@ -7,17 +7,16 @@ use crate::{
     args,
     choice::{Choice, read_certificate},
     failure::{Result, Status},
-    input::{Content, Input, is_standard, require_one_stdin},
-    output::{Output, print},
-    report::inert,
-    sets::SketchFile,
+    input::{Content, Input, SketchFile, require_one_stdin},
+    json,
+    output::{Output, is_stdout, print},
 };
 
 type Fields = Vec<(&'static str, Value)>;
 
 pub fn namespace(flags: &args::Namespace) -> Result<()> {
     require_one_stdin(flags.namespace.files())?;
-    let takes_stdout = flags.output.as_deref().is_some_and(is_standard);
+    let takes_stdout = flags.output.as_deref().is_some_and(is_stdout);
     if takes_stdout && flags.json {
         return Err(Status::Usage.because("--json and -o - both need standard output; write the certificate to a file"));
     }
@@ -60,10 +59,11 @@ fn sketch(file: &SketchFile) -> Fields {
         ("inline", json!(descriptor.settings().inline)),
         ("hashing", json!(descriptor.settings().hashing.to_string())),
         ("schedule", json!(if descriptor.is_keyed() { "keyed" } else { "public" })),
-        ("format", json!(file.format().map(|format| format.to_string()))),
+        ("format", json!(file.hint().format.map(|format| format.to_string()))),
+        ("multiset", json!(file.hint().is_multiset)),
         ("items", json!(header.items())),
         ("cells", json!(header.cells())),
-        ("bytes", json!(file.bytes.len())),
+        ("bytes", json!(file.len)),
     ]
 }
 
@@ -96,8 +96,7 @@ fn round(choice: &Choice) -> Fields {
 fn show(fields: &[(&str, Value)], as_json: bool) -> Result<()> {
     print(|out| {
         if as_json {
-            let members: Vec<_> = fields.iter().map(|(name, value)| format!("\"{name}\":{}", inert(value))).collect();
-            return writeln!(out, "{{{}}}", members.join(","));
+            return json::write_object(out, fields.iter().map(|(name, value)| (*name, value)));
         }
         fields.iter().try_for_each(|(name, value)| match value {
             Value::Null => Ok(()),

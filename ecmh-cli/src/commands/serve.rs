@@ -1,11 +1,11 @@
-//! `serve`: the server of any number of sessions over TCP, or of one on standard input and output.
+//! `serve`: the server of any number of sessions on a socket, or of one on standard input and output.
 //!
 //! One thread loads the set and later draws new beacon values, one accepts clients, and one serves each. The offer needs
 //! no items, so clients get it at once and load their own sets meanwhile.
 
 use std::{
-    io::{self, IsTerminal, Write},
-    net::{TcpListener, TcpStream},
+    io::{self, IsTerminal},
+    path::Path,
     sync::{Arc, Mutex, OnceLock, mpsc},
     thread,
     time::Duration,
@@ -15,16 +15,16 @@ use ecmh::{
     Limits, LiveSet,
     session::{Framing, Offer, Server},
 };
+use socket2::Socket;
 
 use crate::{
     args::{self, Patience},
     choice::Choice,
     failure::{About, Result, Status, note},
-    format::Format,
-    input::{Input, is_standard, require_one_stdin},
-    items::Reading,
-    link::Link,
-    report, sets,
+    input::{self, Input, is_stdin, require_one_stdin},
+    items::{Hint, Reading},
+    net::{Address, Link, Peer, Seats},
+    os, report, sets,
 };
 
 /// The address is announced once the file has proved readable, or after this long if it is still being read.
@@ -37,13 +37,13 @@ struct Epoch {
 }
 
 impl Epoch {
-    fn new(set: &LiveSet, format: Format) -> Result<Arc<Self>> {
+    fn new(set: &LiveSet, hint: Hint) -> Result<Arc<Self>> {
         let mut offer = Offer::of(set)?;
-        offer.set_hint(&format.to_hint())?;
+        offer.set_hint(&hint.to_bytes())?;
         Ok(Arc::new(Self { offer: offer.to_message(), set: OnceLock::new() }))
     }
 
-    fn serve(&self, mut link: Link, limits: &Limits) -> Result<()> {
+    fn serve(&self, link: &mut Link, limits: &Limits) -> Result<()> {
         let mut session = || -> Result<()> {
             link.send(self.offer.clone())?;
             let mut request = link.receive()?;
@@ -65,38 +65,44 @@ enum Event {
 
 pub fn serve(flags: args::Serve) -> Result<()> {
     require_one_stdin(flags.namespace.files().chain([&flags.file]))?;
-    if flags.stdio && (flags.namespace.files().chain([&flags.file]).any(|path| is_standard(path))) {
+    if flags.stdio && (flags.namespace.files().chain([&flags.file]).any(|path| is_stdin(path))) {
         return Err(Status::Usage.because("with --stdio, standard input carries the session; give a file in its place"));
-    } else if flags.stdio && io::stdout().is_terminal() {
-        return Err(Status::Usage.because("--stdio is not for a terminal; run it from `ecmh sync --exec`"));
+    } else if flags.stdio && (io::stdin().is_terminal() || io::stdout().is_terminal()) {
+        return Err(
+            Status::Usage.because("--stdio is not for a terminal; run it from `ecmh sync --exec`, and ssh without -t")
+        );
+    } else if !flags.stdio && !flags.public && matches!(flags.listen, Address::Tcp(_)) {
+        require_public(&flags.file)?;
     }
     let choice = Choice::new(&flags.namespace, flags.items.inline)?;
-    let mut reading = Reading::new(&flags.items, Format::choose(&flags.items, choice.format)?);
+    let mut reading = Reading::new(&flags.items, choice.hint(), &[&flags.file])?;
     // The client may be drawing on the same terminal.
     reading.show_progress = !flags.stdio;
     let (limits, patience) = (flags.bounds.limits(&flags.items), flags.bounds.patience);
 
-    let link = flags.stdio.then(|| Link::new(io::stdin(), io::stdout(), Framing::server(&limits), patience));
+    let link =
+        flags.stdio.then(|| Link::new(io::stdin(), io::stdout(), Peer::Client, Framing::server(&limits), patience));
     let empty = LiveSet::with_settings(&choice.namespace()?, &choice.settings())?;
-    let first = Epoch::new(&empty, reading.format)?;
+    let first = Epoch::new(&empty, reading.hint())?;
     let current = Arc::new(Mutex::new(first.clone()));
     let (events, inbox) = mpsc::channel();
     let mut address = None;
-    if let Some(link) = link.transpose()? {
+    if let Some(mut link) = link.transpose()? {
         let (epoch, events) = (first.clone(), events.clone());
-        thread::spawn(move || events.send(Event::Ended(epoch.serve(link, &limits).about("the client"))));
+        thread::spawn(move || events.send(Event::Ended(epoch.serve(&mut link, &limits).about("the client"))));
     } else {
-        let (listener, current, max_clients) = (bind(&flags.listen)?, current.clone(), flags.max_clients.get());
-        address = listener.local_addr().ok();
-        thread::spawn(move || accept(&listener, &current, max_clients, limits, patience));
+        let ((listener, bound), current, seats) =
+            (flags.listen.listen()?, current.clone(), Seats::new(flags.max_clients));
+        address = Some(bound);
+        thread::spawn(move || accept(&listener, &current, seats, limits, patience));
     }
 
     let keeper = events.clone();
     thread::spawn(move || {
         let keep = || {
             // Even opening a pipe can take long.
-            let input = Input::open_items(&flags.file)?;
-            let (mut set, counts) = sets::live(&empty, input, reading, flags.items.assume_unique)?;
+            let input = Input::open_items(&flags.file, !flags.items.no_decompress)?;
+            let (mut set, counts) = sets::live(&empty, input, reading)?;
             if flags.items.stats {
                 report::stats(counts, &[]);
             }
@@ -105,7 +111,7 @@ pub fn serve(flags: args::Serve) -> Result<()> {
             let _ = keeper.send(Event::Loaded);
             while !flags.stdio && !choice.has_beacon() {
                 thread::sleep(flags.redraw);
-                let next = redraw(&mut set, &choice, reading.format)?;
+                let next = redraw(&mut set, &choice, reading.hint())?;
                 *current.lock().expect("no thread panics") = next;
             }
             Ok(())
@@ -129,47 +135,54 @@ pub fn serve(flags: args::Serve) -> Result<()> {
 }
 
 /// Moves the set to a namespace that nobody has seen.
-fn redraw(set: &mut LiveSet, choice: &Choice, format: Format) -> Result<Arc<Epoch>> {
+fn redraw(set: &mut LiveSet, choice: &Choice, hint: Hint) -> Result<Arc<Epoch>> {
     let old = set.namespaces().next().expect("a live set has a namespace").clone();
     set.open(&choice.namespace()?);
     set.close(&old)?;
-    let epoch = Epoch::new(set, format)?;
+    let epoch = Epoch::new(set, hint)?;
     epoch.set.get_or_init(|| set.clone());
     Ok(epoch)
 }
 
-fn bind(address: &str) -> Result<TcpListener> {
-    TcpListener::bind(address).map_err(|error| match error.kind() {
-        io::ErrorKind::InvalidInput => Status::Usage.because(format!("{address:?} is no address; write HOST:PORT")),
-        _ => Status::Io.because(format!("cannot listen on {address}: {error}; choose another with --listen")),
-    })
+/// Whoever can reach a port can learn the whole set, and the machine's other users always can.
+fn require_public(file: &Path) -> Result<()> {
+    let Some(cause) = os::why_private(file).map_err(|error| input::unopened(file, &error))? else { return Ok(()) };
+    Err(Status::Usage.because(format!(
+        "other users cannot read {} ({cause}), and over TCP anyone who reaches the port could; use --listen unix:PATH \
+         or --stdio, or add --public",
+        input::name(file)
+    )))
 }
 
 /// No client's fault ends the server, or holds up another client.
-fn accept(listener: &TcpListener, current: &Mutex<Arc<Epoch>>, max_clients: usize, limits: Limits, patience: Patience) {
-    // Each client's thread holds a clone.
-    let seats = Arc::new(());
-    loop {
-        let admit = |(mut socket, peer): (TcpStream, _)| {
-            if Arc::strong_count(&seats) > max_clients {
-                let full =
-                    format!("the server is at its limit of {max_clients} clients (--max-clients); try again later");
-                let _ = socket.write_all(&Status::Io.because(full).to_abort());
-                return Ok(());
-            }
-            let (seat, epoch) = (seats.clone(), current.lock().expect("no thread panics").clone());
+fn accept(listener: &Socket, current: &Mutex<Arc<Epoch>>, mut seats: Seats, limits: Limits, patience: Patience) {
+    for number in 1u64.. {
+        let admit = |(socket, peer): (Socket, socket2::SockAddr)| {
+            let peer = peer.as_socket();
+            let name = peer.map_or_else(|| format!("client {number}"), |peer| format!("client {peer}"));
+            let mut link = Link::over_socket(socket, Peer::Client, Framing::server(&limits), patience).about(&name)?;
+            let seat = seats.admit(peer.map(|peer| peer.ip()), link.watch().clone());
+            let epoch = current.lock().expect("no thread panics").clone();
             let session = move || {
-                let link = Link::tcp(socket, Framing::server(&limits), patience);
-                let result = link.and_then(|link| epoch.serve(link, &limits));
-                drop(seat);
-                result.unwrap_or_else(|failure| note!("ecmh: client {peer}: {failure}"));
+                let served = seat.inspect_err(|full| link.farewell(full.to_abort())).and_then(|_seat| {
+                    note!("{name}: connected");
+                    epoch.serve(&mut link, &limits)
+                });
+                match served {
+                    Ok(()) => note!("{name}: served, in {} bytes", link.watch().activity().bytes),
+                    Err(failure) => note!("ecmh: {name}: {failure}"),
+                }
             };
-            thread::Builder::new().spawn(session).map(drop)
+            thread::Builder::new().spawn(session).map(drop).map_err(|error| Status::Io.because(error))
         };
-        if let Err(error) = listener.accept().and_then(admit) {
-            // Descriptors or threads have run out, and will come back as sessions end.
-            note!("ecmh: cannot take a client: {error}");
-            thread::sleep(Duration::from_millis(100));
+        // If descriptors or threads have run out, they come back as sessions end.
+        if let Err(failure) = listener.accept().map_err(|error| Status::Io.because(error)).and_then(admit) {
+            if seats.make_room() {
+                thread::sleep(Duration::from_millis(5));
+            } else {
+                note!("ecmh: cannot take a client: {failure}");
+                thread::sleep(Duration::from_millis(100));
+            }
         }
     }
 }

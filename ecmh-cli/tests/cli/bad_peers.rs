@@ -9,7 +9,7 @@ use std::{
 
 use crate::{BEACON, Place, Ran, ids};
 
-const WAIT: &[u8] = b"\x80\0\0\0\0";
+pub const WAIT: &[u8] = b"\x80\0\0\0\0";
 
 fn message(kind: u8, body: &[u8]) -> Vec<u8> {
     [&[kind], &(body.len() as u32).to_le_bytes()[..], body].concat()
@@ -28,7 +28,7 @@ fn offer(version: u8, family: &str) -> Vec<u8> {
 }
 
 /// The kind and the body of the next message that is not a wait.
-fn receive(socket: &mut TcpStream) -> io::Result<(u8, Vec<u8>)> {
+pub fn receive(socket: &mut TcpStream) -> io::Result<(u8, Vec<u8>)> {
     let mut head = [0; 5];
     socket.read_exact(&mut head)?;
     let mut body = vec![0; u32::from_le_bytes(head[1..].try_into().unwrap()) as usize];
@@ -55,7 +55,9 @@ fn sync_told(flags: &str, bytes: Vec<u8>) -> Ran {
 #[test]
 fn a_silent_or_slow_server_times_out() {
     let whole = offer(1, "binary127");
-    sync_told("--timeout 0.3", Vec::new()).fails(6, &["--timeout"]);
+    sync_told("--timeout 0.3", Vec::new()).fails(6, &["what listens there", "--timeout"]);
+    sync_told("--timeout 1", whole.clone()).fails(6, &["stalled", "try again", "--timeout"]);
+    Place::with(&[("a", "")]).run("sync a --timeout 0.3 --exec sleep 60").fails(6, &["serve --stdio", "password"]);
     sync_told("--timeout 0.3", whole[..30].to_vec()).fails(6, &["--timeout"]);
     let repeat = |bytes: Vec<u8>| {
         move |socket: &mut TcpStream| {
@@ -81,14 +83,16 @@ fn a_server_that_hangs_up_exits_with_6() {
 }
 
 #[test]
-fn an_offered_family_that_this_build_lacks_is_passed_over() {
-    let ran = sync_against("", |socket| {
-        let both = [&b"\x89ECMHses\x01\x02"[..], &descriptor("binary999"), &descriptor("binary127"), b"\0"].concat();
-        socket.write_all(&message(0x90, &both))?;
-        let (_, start) = receive(socket)?;
-        socket.write_all(&message(0x81, &[b"\x06you chose ", &start[1..10]].concat()))
-    });
-    ran.fails(6, &["you chose binary127"]);
+fn the_client_picks_among_the_offered_families() {
+    for others in [["binary999", "binary109"], ["binary109", "binary122"], ["ristretto255", "binary999"]] {
+        let ran = sync_against("", move |socket| {
+            let all = [others[0], others[1], "binary127"].map(descriptor).concat();
+            socket.write_all(&message(0x90, &[&b"\x89ECMHses\x01\x03"[..], &all, b"\0"].concat()))?;
+            let (_, start) = receive(socket)?;
+            socket.write_all(&message(0x81, &[b"\x06you chose ", &start[1..10]].concat()))
+        });
+        ran.fails(6, &["you chose binary127"]);
+    }
 }
 
 #[test]
@@ -100,7 +104,8 @@ fn a_server_that_speaks_something_else_is_named() {
     let ran = sync_told("", message(0x81, b"\x06busy\x1b[2J\n> forged"));
     ran.fails(6, &["busy"]);
     assert!(!ran.stderr.contains('\x1b') && ran.stderr.lines().count() == 1);
-    Place::with(&[("a", "")]).run("sync a --exec echo Welcome").fails(5, &["protocol"]);
+    let ran = Place::with(&[("a", "")]).run("sync a --exec echo Welcome to the host; ecmh serve --stdio a");
+    ran.fails(5, &["Welcome to the host", "login banner", "standard error"]);
 }
 
 #[test]
@@ -156,22 +161,10 @@ fn a_server_outlives_its_bad_clients() {
     let sockets: Vec<_> = bad.iter().map(connect).collect();
     let sync = format!("sync b {}", server.address);
     assert_eq!(place.run(&sync).text(), "< y\n> x\n");
-    let log: Vec<_> = bad.iter().map(|_| server.next_line()).collect();
+    let log: Vec<_> = bad.iter().map(|_| server.next_failure()).collect();
     for (socket, (_, cause)) in sockets.iter().zip(bad) {
         let name = format!("client {}:", socket.local_addr().unwrap());
         assert!(log.iter().any(|line| line.contains(&name) && line.contains(cause)), "{cause}: {log:?}");
     }
     assert_eq!(place.run(&sync).text(), "< y\n> x\n");
-}
-
-#[test]
-fn a_full_server_says_so_and_recovers() {
-    let place = Place::with(&[("a", "x\n")]);
-    let mut server = place.serve("a --max-clients 1");
-    let mut seated = TcpStream::connect(&server.address).unwrap();
-    assert_eq!(receive(&mut seated).unwrap().0, 0x90);
-    place.run(&format!("sync a {}", server.address)).fails(6, &["--max-clients"]);
-    drop(seated);
-    server.next_line();
-    assert_eq!(place.run(&format!("sync a {}", server.address)).text(), "");
 }

@@ -4,11 +4,7 @@ use std::process::Stdio;
 
 use serde_json::json;
 
-use crate::{Place, expected, ids, sha256};
-
-fn utf16(text: &str, order: fn(u16) -> [u8; 2]) -> Vec<u8> {
-    format!("\u{feff}{text}").encode_utf16().flat_map(order).collect()
-}
+use crate::{Place, expected, ids, sha256, utf16};
 
 fn sketch_of(place: &Place, content: impl Into<Vec<u8>>, flags: &str) -> Vec<u8> {
     place.feed(&format!("sketch - --cells 10 --beacon BEACON -o - {flags}"), content).bytes().to_vec()
@@ -20,6 +16,8 @@ fn lines_as_people_save_them_are_the_same_set() {
     let clean = sketch_of(&place, "ash\nçam\n樫 🌳\n", "");
     for saved in [
         "ash\r\nçam\r\n樫 🌳\r\n".into(),
+        "ash\rçam\r樫 🌳\r".into(),
+        "ash\rçam\n樫 🌳\r\r\n".into(),
         "\u{feff}ash\nçam\n樫 🌳".into(),
         "\n\r\n樫 🌳\nash\n\nçam\nash\r\nçam\r".into(),
         utf16("ash\r\nçam\r\n樫 🌳\r\n", u16::to_le_bytes),
@@ -28,19 +26,16 @@ fn lines_as_people_save_them_are_the_same_set() {
         assert!(sketch_of(&place, saved.clone(), "") == clean, "{}", saved.escape_ascii());
     }
     for empty in [&b"\n\r\n"[..], b"\xef\xbb\xbf", b"\xff\xfe"] {
-        assert!(sketch_of(&place, empty, "") == sketch_of(&place, "", ""));
+        assert!(sketch_of(&place, empty, "--allow-empty") == sketch_of(&place, "", "--allow-empty"));
     }
 }
 
 #[test]
 fn every_other_byte_counts() {
     let place = Place::with(&[("a", "a\n")]);
-    place.write("b", b"\xef\xbb\xbfa\0\n a\na \nA\na\r\r\n\xff\xfe\n\xef\xbb\xbfa\n");
-    place.run("sketch b --cells 60 -o b.sketch").bytes();
-    assert_eq!(
-        place.run("diff a b.sketch").bytes(),
-        b"< a\n>  a\n> A\n> a\0\n> a\r\n> a \n> \xef\xbb\xbfa\n> \xff\xfe\n"
-    );
+    place.write("b", b"\xef\xbb\xbfa\0\n a\na \nA\n\xff\xfe\n\xef\xbb\xbfa\n");
+    place.run("sketch b --format lines --cells 60 -o b.sketch").bytes();
+    assert_eq!(place.run("diff a b.sketch").bytes(), b"< a\n>  a\n> A\n> a\0\n> a \n> \xef\xbb\xbfa\n> \xff\xfe\n");
 }
 
 #[test]
@@ -164,9 +159,75 @@ fn malformed_utf16_is_refused() {
 }
 
 #[test]
-fn lines_that_end_in_cr_alone_get_a_warning() {
-    let place = Place::with(&[("mac", "x\ry\r"), ("one", "x\r")]);
-    let ran = place.run("diff mac one");
-    assert!(ran.text() == "< x\ry\n> x\n" && ran.stderr.contains("CR alone"));
-    assert_eq!(place.run("diff one one").stderr, "");
+fn a_line_end_is_one_wherever_a_block_ends() {
+    let place = Place::with(&[("lf", &ids(0..9000))]);
+    for (shift, end) in (0..3).flat_map(|shift| [(shift, "\r\n"), (shift, "\r")]) {
+        // With CRLF, the middle shift puts the CR and the LF of line 3971 in different blocks.
+        let text = " ".repeat(58 + shift) + &ids(0..9000).replace('\n', end);
+        assert_eq!(place.feed("diff lf - --format hex", &*text).text(), "");
+        place.feed("diff lf - --format hex", text + "zz").fails(2, &["line 9001"]);
+    }
+}
+
+#[test]
+fn what_was_stored_of_lines_with_a_cr_inside_keeps_its_meaning() {
+    let place = Place::with(&[("same", "a\rb\r\nc\n"), ("more", "a\rb\nc\nd\re\n"), ("nul", "a\rb\0c\0")]);
+    let mut stored = ecmh::Sketch::new(&ecmh::Namespace::new(crate::BEACON.parse().unwrap()).unwrap(), 40).unwrap();
+    stored.insert_all(["a\rb", "c"]);
+    stored.set_hint(b"lines").unwrap();
+    place.write("stored", stored.to_bytes().unwrap());
+    assert_eq!(place.run("diff stored same").text(), "");
+    assert_eq!(place.feed("diff - stored", place.read("more")).text(), "< d\re\n");
+    assert_eq!(place.feed("diff - stored", "c\rx\r").text(), "< x\n> a\rb\n");
+
+    let digest = |line: &str, input: &str| place.feed(&format!("digest {line} --beacon BEACON"), input).stdout;
+    assert!(digest("same", "") == place.run("digest -z nul --beacon BEACON").bytes());
+    assert!(digest("-", "x\ry\r") == place.feed("digest - --beacon BEACON", "x\ny\n").bytes());
+}
+
+#[test]
+fn a_multiset_counts_each_copy() {
+    // The last item ends as a numbered copy of the first does.
+    let lookalike = "aa0200000000000000ff00ff23";
+    let place = Place::with(&[("a", "aa\nbb\naa\naa\ncc\n"), ("b", &format!("bb\naa\nbb\ncc\n{lookalike}\n"))]);
+    let difference = format!("< aa\n< aa\n> {lookalike}\n> bb\n");
+    place.run("sketch a --format hex --multiset --cells 60 --beacon BEACON -o a.sketch").bytes();
+    place.run("sketch b --namespace a.sketch -o b.sketch").bytes();
+    for line in [
+        "diff a b --format hex --multiset",
+        "diff a.sketch b",
+        "diff a.sketch b.sketch",
+        "sync a --exec ecmh serve --stdio b --format hex --multiset",
+    ] {
+        assert_eq!(place.run(line).text(), difference);
+    }
+    assert_eq!(place.run("inspect a.sketch --json").json()["multiset"], true);
+
+    place.run("sketch b --format hex --cells 60 --beacon BEACON -o set.sketch").bytes();
+    for line in ["diff a.sketch set.sketch", "diff a set.sketch --multiset", "merge a.sketch set.sketch -o out"] {
+        place.run(line).fails(4, &["--multiset"]);
+    }
+}
+
+#[test]
+fn sets_that_were_read_in_different_ways_are_not_compared() {
+    let place = Place::with(&[("a", &ids(0..4))]);
+    place.write("raw", const_hex::decode(ids(0..4).replace('\n', "")).unwrap());
+    for (name, flags) in
+        [("hex", "a --format hex"), ("lines", "a"), ("csv", "a --format csv"), ("raw", "raw --width 32")]
+    {
+        place.run(&format!("sketch {flags} --cells 60 --beacon BEACON -o {name}.sketch")).bytes();
+    }
+    for (line, formats) in [
+        ("diff hex.sketch lines.sketch", ["as hex", "as lines"]),
+        ("diff hex.sketch a --format lines", ["as hex", "as lines"]),
+        ("diff a lines.sketch --format hex", ["as hex", "as lines"]),
+        ("diff csv.sketch lines.sketch", ["as csv", "as lines"]),
+        ("diff raw.sketch raw --width 16", ["as raw 32", "as raw 16"]),
+        ("sync a --format hex --exec ecmh serve --stdio a", ["as hex", "as lines"]),
+        ("sync a --format lines --exec ecmh serve --stdio a --format hex", ["as hex", "as lines"]),
+    ] {
+        place.run(line).fails(4, &formats);
+    }
+    assert_eq!(place.run("diff hex.sketch a --namespace lines.sketch").text(), "");
 }

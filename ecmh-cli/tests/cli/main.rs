@@ -2,10 +2,17 @@
 
 mod bad_peers;
 mod drand;
+mod inputs;
 mod items;
 mod namespaces;
+#[cfg(unix)]
+mod outputs;
+#[cfg(target_os = "linux")]
+mod processes;
+mod serving;
 mod sessions;
 mod sketches;
+mod tables;
 
 use std::{
     fs,
@@ -37,6 +44,10 @@ fn expected(left: &str, right: &str) -> String {
     let [left, right] = [left, right].map(|text| std::collections::BTreeSet::from_iter(text.lines()));
     let marked = left.difference(&right).map(|line| ('<', line)).chain(right.difference(&left).map(|line| ('>', line)));
     marked.map(|(mark, line)| format!("{mark} {line}\n")).collect()
+}
+
+fn utf16(text: &str, order: fn(u16) -> [u8; 2]) -> Vec<u8> {
+    format!("\u{feff}{text}").encode_utf16().flat_map(order).collect()
 }
 
 /// A directory to work in.
@@ -88,11 +99,7 @@ impl Place {
 
     /// Starts `ecmh serve` on a free port of the loopback interface.
     fn serve(&self, arguments: &str) -> Serving {
-        let mut command = self.command(&format!("serve {arguments} --listen 127.0.0.1:0"));
-        let mut child = command.stdin(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
-        let mut serving = Serving { log: BufReader::new(child.stderr.take().unwrap()), child, address: String::new() };
-        serving.address = serving.next_line().strip_prefix("listening on ").unwrap().trim().into();
-        serving
+        Serving::start(self.command(&format!("serve {arguments} --listen 127.0.0.1:0 --public")))
     }
 }
 
@@ -103,6 +110,18 @@ struct Serving {
 }
 
 impl Serving {
+    fn start(mut command: Command) -> Self {
+        let mut child = command.stdin(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+        let mut serving = Serving { log: BufReader::new(child.stderr.take().unwrap()), child, address: String::new() };
+        serving.address = serving.next_line().strip_prefix("listening on ").unwrap().trim().into();
+        serving
+    }
+
+    /// The next line of the log that reports a failure.
+    fn next_failure(&mut self) -> String {
+        std::iter::repeat_with(|| self.next_line()).find(|line| !line.starts_with("client ")).unwrap()
+    }
+
     fn next_line(&mut self) -> String {
         let mut line = String::new();
         self.log.read_line(&mut line).unwrap();
@@ -186,10 +205,12 @@ fn bad_usage_exits_with_2() {
         ("diff a a --threads 0", "--threads"),
         ("digest a", "--beacon"),
         ("serve - --stdio", "standard input"),
-        ("serve a --listen nonsense", "HOST:PORT"),
+        ("serve a --public --listen nonsense", "HOST:PORT"),
         ("serve a --stdio --redraw 5", "--redraw"),
         ("serve missing", "missing"),
         ("sync a", "ADDR"),
+        ("diff a a --delimiter ; --format hex", "--delimiter"),
+        ("diff a a --delimiter ;;", "one ASCII character"),
         ("sync a nonsense", "HOST:PORT"),
         ("sync a --timeout 0 --exec true", "seconds"),
         ("inspect a", "sketch"),

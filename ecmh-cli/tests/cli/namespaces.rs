@@ -92,7 +92,8 @@ mod families {
     fn a_fixed_family_needs_no_beacon_value() {
         for (family, digits) in [("ristretto255", 64), ("secp256k1", 66)] {
             let place = Place::new();
-            let digest = |items: &str| place.feed(&format!("digest - --family {family}"), items).text().to_owned();
+            let digest =
+                |items: &str| place.feed(&format!("digest - --allow-empty --family {family}"), items).text().to_owned();
             assert_eq!((digest("x\ny\n"), digest("").trim()), (digest("y\nx\n"), &*"0".repeat(digits)));
             assert_ne!(digest("x\ny\n"), digest("x\n"));
             assert_reconciles(&place, family.parse().unwrap(), "");

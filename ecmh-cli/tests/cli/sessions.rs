@@ -18,7 +18,7 @@ fn one_server_serves_a_snapshot_to_many_clients() {
         for (number, local) in [0..5000, 1..5000, 500..5500, 0..0, 9000..9100].map(ids).into_iter().enumerate() {
             let (place, served, address) = (&place, &served, &server.address);
             scope.spawn(move || {
-                let ran = place.feed(&format!("sync - {address} --stats"), local.to_uppercase());
+                let ran = place.feed(&format!("sync - {address} --stats --allow-empty"), local.to_uppercase());
                 assert!(ran.text() == expected(&local, served));
                 assert!(number != 0 || ran.stat("bytes") < 1024);
                 assert!(number != 2 || ran.stat("bytes") < 130_000 && ran.stat("round trips") <= 6);
@@ -49,15 +49,15 @@ fn limits_of_either_side_name_their_flag() {
 
 #[test]
 fn a_failed_command_or_connection_exits_with_6() {
-    let place = Place::with(&[("a", "x\n"), ("b", "y\n")]);
+    let place = Place::with(&[("a", "x\n"), ("b", "y\n"), ("ids", "ab\n")]);
     place.run("sync a --exec exit 7").fails(6, &["--exec", "7"]);
     place.run("sync a --exec ecmh serve --stdio missing").fails(6, &["--exec", "missing"]);
-    place.run("sync a --format lines --exec ecmh serve --stdio b --format hex").fails(6, &["--exec", "line 1"]);
+    place.run("sync ids --exec ecmh serve --stdio b --format hex").fails(6, &["--exec", "line 1"]);
     place.run("sync a --exec ecmh serve --stdio b; false").fails(6, &["--exec"]);
-    place.run("serve b --format hex --listen 127.0.0.1:0").fails(2, &["line 1"]);
+    place.run("serve b --format hex --public --listen 127.0.0.1:0").fails(2, &["line 1"]);
 
     let server = place.serve("a");
-    place.run(&format!("serve a --listen {}", server.address)).fails(6, &["--listen"]);
+    place.run(&format!("serve a --public --listen {}", server.address)).fails(6, &["--listen"]);
     let address = server.address.clone();
     drop(server);
     place.run(&format!("sync a {address}")).fails(6, &["cannot connect"]);

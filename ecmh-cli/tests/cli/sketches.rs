@@ -1,5 +1,10 @@
 //! `sketch`, `diff`, `merge` and `inspect`.
 
+use std::{
+    io::{self, Cursor, Read},
+    process::Stdio,
+};
+
 use sha2::{Digest, Sha256};
 
 use crate::{BEACON, Place, expected, ids};
@@ -25,8 +30,7 @@ fn empty_sets_are_sets() {
     place.run("sketch empty --cells 1 -o empty.sketch").bytes();
     assert_eq!(place.run("diff empty.sketch empty").text(), "");
     assert_eq!(place.run("diff empty.sketch a").text(), "> x\n");
-    let ran = place.run("diff - a");
-    assert!(ran.text() == "> x\n" && ran.stderr.contains("standard input is empty"));
+    assert_eq!(place.run("diff - a --allow-empty").text(), "> x\n");
 }
 
 #[test]
@@ -88,11 +92,28 @@ fn limits_on_cells_name_their_flag() {
     place.run("diff s a --max-memory 999").fails(6, &["--max-memory"]);
     place.run("diff a b --max-cells 99").fails(6, &["--max-cells"]);
 
-    let endless = [place.read("s"), vec![0; 3 << 20]].concat();
-    place.write("endless", &endless);
-    for line in ["diff endless a", "diff - a", "merge - -o t"] {
-        let ran = place.feed(&format!("{line} --max-cells 100 --max-memory 3200"), &*endless);
-        ran.fails(6, &["over 2106752 bytes", "--max-memory"]);
+    // Empty cells take a byte each in the file, and far more in memory.
+    place.run("sketch b --cells 10000 -o empty").bytes();
+    for line in ["diff empty b", "diff empty empty", "merge empty -o t"] {
+        place.run(&format!("{line} --max-memory 1000000")).fails(6, &["--max-memory"]);
+    }
+    place.run("sync b --max-memory 200000 --exec ecmh serve --stdio a").fails(6, &["--max-memory"]);
+    place.run("sketch a --cells 40000 --format hex -o long").bytes();
+    let mut claim = place.read("long");
+    claim[9..17].copy_from_slice(&(1u64 << 40).to_le_bytes());
+    place.feed("diff - a --max-memory 1", [claim, vec![0; 2 << 20]].concat()).fails(6, &["has over", "--max-memory"]);
+}
+
+#[test]
+fn padding_after_a_sketch_is_refused_without_being_read() {
+    let place = Place::with(&[("a", "x\n")]);
+    place.run("sketch a --cells 5 -o s").bytes();
+    for line in ["diff - a", "merge - -o out", "inspect -", "digest a --namespace -"] {
+        let mut child = place.command(line).stdin(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+        let padded = &mut Cursor::new(place.read("s")).chain(io::repeat(0).take(16 << 20));
+        assert!(io::copy(padded, &mut child.stdin.take().unwrap()).is_err(), "{line} read it all");
+        let output = child.wait_with_output().unwrap();
+        assert!(output.status.code() == Some(5) && String::from_utf8(output.stderr).unwrap().contains("should end"));
     }
 }
 
@@ -102,8 +123,15 @@ fn merged_shards_are_the_sketch_of_their_union() {
     for (name, cells) in [("all", 50), ("0", 80), ("1", 50), ("2", 60)] {
         place.run(&format!("sketch {name} --format hex --cells {cells} --beacon BEACON -o {name}.sketch")).bytes();
     }
-    assert!(place.run("merge 0.sketch 1.sketch 2.sketch -o -").bytes() == place.read("all.sketch"));
-    place.run("merge 0.sketch 1.sketch 0.sketch -o out").fails(2, &["overlap", "300"]);
+    assert!(place.run("merge 0.sketch 1.sketch 2.sketch --cells 50 -o -").bytes() == place.read("all.sketch"));
+    assert!(
+        place.run("merge 0.sketch 2.sketch 1.sketch --namespace all.sketch -o -").bytes() == place.read("all.sketch")
+    );
+    place.run("merge 0.sketch 1.sketch -o out").fails(4, &["1.sketch", "50 cells", "80", "--cells 50"]);
+    place.run("merge 1.sketch 0.sketch -o out").fails(4, &["0.sketch", "--cells 50"]);
+    place.run("merge 0.sketch 1.sketch --cells 70 -o out").fails(4, &["1.sketch", "--cells 50"]);
+    assert!(place.run("sketch all --namespace 1.sketch -o -").bytes() == place.read("all.sketch"));
+    place.run("merge 0.sketch 1.sketch 0.sketch --cells 50 -o out").fails(2, &["overlap", "300"]);
     place.run("merge 0.sketch all -o out").fails(5, &["not a sketch"]);
     place.run("sketch 1 --cells 50 -o alien.sketch").bytes();
     place.run("merge 0.sketch alien.sketch -o out").fails(4, &[BEACON, "alien.sketch", "--namespace"]);
@@ -122,9 +150,10 @@ fn an_item_counted_twice_is_named_and_not_printed() {
     for line in ["diff union.sketch all", "diff less union.sketch", "diff twice.sketch all", "diff twice.sketch less"] {
         place.run(line).fails(5, &["overlapping shards", "assumed unique"]);
     }
+    place.run("diff twice.sketch all").fails(5, &["twice", ids([500]).trim()]);
     for other in ["all", "less"] {
         place.run(&format!("sketch {other} --cells 50 -o clean.sketch")).bytes();
-        place.run("diff clean.sketch twice --assume-unique").fails(2, &["--assume-unique is false"]);
+        place.run("diff clean.sketch twice --assume-unique").fails(2, &["--assume-unique is false", ids([500]).trim()]);
     }
     let ran = place.run("diff all twice --assume-unique");
     assert!(ran.text().is_empty() && ran.stderr.contains("--assume-unique is false"));

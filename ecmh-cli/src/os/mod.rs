@@ -1,0 +1,43 @@
+//! What differs between operating systems. Each module here has the same functions.
+
+#[cfg(unix)]
+mod unix;
+#[cfg(windows)]
+mod windows;
+
+use std::{
+    fs,
+    path::{Path, PathBuf},
+};
+
+#[cfg(unix)]
+pub use unix::*;
+#[cfg(windows)]
+pub use windows::*;
+
+/// Where a path's symbolic links lead, whether or not anything is there. The name of a descriptor is not followed.
+pub fn follow(path: &Path) -> PathBuf {
+    let mut path = path.to_path_buf();
+    // As many as Linux follows. Opening the path reports a loop.
+    for _ in 0..40 {
+        match fs::read_link(&path) {
+            Ok(target) if number(&path).is_none() => path.set_file_name(target),
+            _ => break,
+        }
+    }
+    path
+}
+
+/// The descriptor of this process that a path names, as `/dev/stdout` names 1.
+pub fn descriptor(path: &Path) -> Option<u32> {
+    number(&follow(path))
+}
+
+fn number(path: &Path) -> Option<u32> {
+    let number = path.file_name()?.to_str()?.parse().ok()?;
+    let folder = path.parent()?.canonicalize().ok()?;
+    ["/dev/fd", "/proc/self/fd"]
+        .iter()
+        .any(|own| fs::canonicalize(own).is_ok_and(|own| own == folder))
+        .then_some(number)
+}

@@ -1,0 +1,88 @@
+//! Files, permissions and sockets on Unix.
+
+mod processes;
+
+use std::{
+    fs::{self, File},
+    io,
+    os::{
+        fd::{AsFd, OwnedFd},
+        unix::{
+            fs::{FileTypeExt, MetadataExt},
+            net::{UnixListener, UnixStream},
+        },
+    },
+    path::Path,
+};
+
+use nix::sys::stat::{Mode, umask};
+pub use processes::{Descendants, shell};
+use socket2::Socket;
+
+/// A standard stream as a file of its own.
+pub fn duplicate(stream: impl AsFd) -> io::Result<File> {
+    Ok(stream.as_fd().try_clone_to_owned()?.into())
+}
+
+/// Whether a file has a length, and can be read again.
+pub fn is_regular(file: &File) -> io::Result<bool> {
+    Ok(file.metadata()?.is_file())
+}
+
+/// Whether a path that is not a directory names something other than a file, which is written to and not replaced.
+pub fn is_device(path: &Path) -> bool {
+    path.exists() && !path.is_file()
+}
+
+/// What tells one regular file from all others.
+#[derive(PartialEq)]
+pub struct Identity(u64, u64);
+
+impl Identity {
+    pub fn of_path(path: &Path) -> Option<Self> {
+        Self::of(&path.metadata().ok()?)
+    }
+
+    pub fn of_file(file: File) -> Option<Self> {
+        Self::of(&file.metadata().ok()?)
+    }
+
+    fn of(metadata: &fs::Metadata) -> Option<Self> {
+        metadata.is_file().then(|| Self(metadata.dev(), metadata.ino()))
+    }
+}
+
+/// What keeps the machine's other users from reading a file, if anything does. `-` is standard input.
+pub fn why_private(path: &Path) -> io::Result<Option<String>> {
+    let path = if path == "-" { Path::new("/dev/stdin") } else { path };
+    let metadata = path.metadata()?;
+    let mode = |metadata: &fs::Metadata| metadata.mode() & 0o777;
+    if metadata.mode() & 0o004 == 0 && metadata.is_file() {
+        return Ok(Some(format!("its mode is {:04o}", mode(&metadata))));
+    }
+    let Some(path) = path.canonicalize().ok().filter(|_| metadata.mode() & 0o004 != 0) else {
+        return Ok(Some("it is a pipe, or has no name that they could open".into()));
+    };
+    for folder in path.ancestors().skip(1) {
+        let metadata = folder.metadata()?;
+        if metadata.mode() & 0o001 == 0 {
+            return Ok(Some(format!("it is under {}, whose mode is {:04o}", folder.display(), mode(&metadata))));
+        }
+    }
+    Ok(None)
+}
+
+/// Makes a socket that only its owner can connect to. One that a dead server left behind is replaced.
+///
+/// The mask is the whole process's, so no other thread may be making files.
+pub fn listen_at(path: &Path) -> io::Result<Socket> {
+    let is_socket = path.symlink_metadata().is_ok_and(|metadata| metadata.file_type().is_socket());
+    if is_socket && UnixStream::connect(path).is_err_and(|error| error.kind() == io::ErrorKind::ConnectionRefused) {
+        fs::remove_file(path)?;
+    }
+    // Setting the mode afterwards would leave a moment in which anyone could connect.
+    let usual = umask(Mode::from_bits_truncate(0o177));
+    let listener = UnixListener::bind(path);
+    umask(usual);
+    Ok(OwnedFd::from(listener?).into())
+}

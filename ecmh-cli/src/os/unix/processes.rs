@@ -1,0 +1,127 @@
+//! Running a shell command, and ending all that it started.
+//!
+//! A process group of its own would make that one call. But only the terminal's foreground group may read from it, so
+//! ssh could not ask for a password. The command therefore stays in our group, and is found by descent.
+
+use std::{
+    collections::BTreeSet,
+    io,
+    process::{Child, Command},
+    thread,
+    time::Duration,
+};
+
+use nix::{
+    sys::{
+        signal::{Signal, kill},
+        wait::{WaitPidFlag, waitpid},
+    },
+    unistd::Pid,
+};
+use signal_hook::{consts::SIGTERM, iterator::Signals, low_level::emulate_default_handler};
+
+/// The system's shell, about to run a command.
+pub fn shell(command: &str) -> Command {
+    let mut shell = Command::new("/bin/sh");
+    shell.args(["-c", command]);
+    shell
+}
+
+/// The processes that descend from this one, through children that it starts from now on.
+#[derive(Clone)]
+pub struct Descendants {
+    /// A shell can leave us children of its own, for `<(COMMAND)`.
+    inherited: BTreeSet<Pid>,
+}
+
+impl Descendants {
+    /// They are also ended if this process is told to terminate. A terminal's signals reach them without our help.
+    pub fn watch() -> io::Result<Self> {
+        // A process whose parent has ended then becomes our child, and cannot slip away.
+        #[cfg(target_os = "linux")]
+        nix::sys::prctl::set_child_subreaper(true)?;
+        let children = parents().into_iter().filter(|&(_, parent)| parent == Pid::this());
+        let descendants = Self { inherited: children.map(|(child, _)| child).collect() };
+        let (mut signals, watched) = (Signals::new([SIGTERM])?, descendants.clone());
+        thread::Builder::new().spawn(move || {
+            signals.forever().next();
+            watched.end_all();
+            emulate_default_handler(SIGTERM)
+        })?;
+        Ok(descendants)
+    }
+
+    /// Ends a child, and everything that it started.
+    pub fn end(&self, mut child: Child) {
+        self.end_all();
+        // In case the processes could not be listed.
+        if let Ok(None) = child.try_wait() {
+            let _ = child.kill();
+        }
+    }
+
+    /// Each is first asked to go, which lets ssh restore the terminal. One that we may not signal is given up on.
+    fn end_all(&self) {
+        let mut doomed = BTreeSet::new();
+        for round in 0..100 {
+            let asked = doomed.clone();
+            self.update(&mut doomed);
+            if doomed.is_empty() {
+                return;
+            }
+            for &process in &doomed {
+                if round >= 25 {
+                    let _ = kill(process, Signal::SIGKILL);
+                } else if !asked.contains(&process) {
+                    let _ = kill(process, Signal::SIGTERM);
+                }
+            }
+            thread::sleep(Duration::from_millis(20));
+            doomed
+                .retain(|&process| !waitpid(process, Some(WaitPidFlag::WNOHANG)).is_ok_and(|end| end.pid().is_some()));
+        }
+    }
+
+    /// Drops the processes that have gone, and adds our new children and all the descendants of those that are known.
+    fn update(&self, known: &mut BTreeSet<Pid>) {
+        let parents = parents();
+        known.retain(|process| parents.iter().any(|(listed, _)| listed == process));
+        loop {
+            let before = known.len();
+            for &(process, parent) in &parents {
+                if known.contains(&parent) || parent == Pid::this() && !self.inherited.contains(&process) {
+                    known.insert(process);
+                }
+            }
+            if known.len() == before {
+                return;
+            }
+        }
+    }
+}
+
+/// Each process that can be seen, with its parent.
+#[cfg(target_os = "linux")]
+fn parents() -> Vec<(Pid, Pid)> {
+    let read = |entry: std::fs::DirEntry| {
+        let process = entry.file_name().to_str()?.parse().ok()?;
+        let stat = std::fs::read(entry.path().join("stat")).ok()?;
+        // The name can hold any bytes, and ends at the last parenthesis. The state and the parent follow.
+        let fields = str::from_utf8(stat.rsplit(|&byte| byte == b')').next()?).ok()?;
+        Some((Pid::from_raw(process), Pid::from_raw(fields.split_whitespace().nth(1)?.parse().ok()?)))
+    };
+    std::fs::read_dir("/proc").into_iter().flatten().flatten().filter_map(read).collect()
+}
+
+/// Each process that can be seen, with its parent.
+#[cfg(not(target_os = "linux"))]
+fn parents() -> Vec<(Pid, Pid)> {
+    let ps =
+        Command::new("/bin/ps").args(["-A", "-o", "pid=", "-o", "ppid="]).stdout(std::process::Stdio::piped()).spawn();
+    let Ok((ps, Ok(output))) = ps.map(|ps| (ps.id(), ps.wait_with_output())) else { return Vec::new() };
+    let read = |line: &str| {
+        let mut numbers = line.split_whitespace().map(|number| number.parse().ok().map(Pid::from_raw));
+        Some((numbers.next()??, numbers.next()??)).filter(|(process, _)| process.as_raw() as u32 != ps)
+    };
+    String::from_utf8_lossy(&output.stdout).lines().filter_map(read).collect()
+}
