@@ -85,8 +85,8 @@ fn a_newer_version_is_refused_by_name() {
 #[test]
 fn limits_on_cells_name_their_flag() {
     let place = Place::with(&[("a", &ids(0..500)), ("b", "")]);
-    place.run("sketch a --cells 1152921504606846976 -o s").fails(6, &["--max-cells"]);
-    place.run("sketch a --diffs 18446744073709551615 -o s").fails(6, &["--max-cells"]);
+    place.run(&format!("sketch a --cells {} -o s", usize::MAX / 16)).fails(6, &["--max-cells"]);
+    place.run(&format!("sketch a --diffs {} -o s", usize::MAX)).fails(6, &["--max-cells"]);
     place.run("sketch a --cells 100 -o s").bytes();
     place.run("diff s a --max-cells 99").fails(6, &["--max-cells"]);
     place.run("diff s a --max-memory 999").fails(6, &["--max-memory"]);
