@@ -1,5 +1,7 @@
 //! Each rule on specs, with the last case that it accepts and the first that it refuses.
 
+#![cfg(feature = "families")]
+
 use std::{fs, path::Path};
 
 use ecmh_codegen::{

@@ -1,5 +1,7 @@
 //! Spec files as people write them, rightly and wrongly.
 
+#![cfg(feature = "families")]
+
 use std::{fs, path::Path};
 
 use ecmh_codegen::{family::Family, folder, spec::Field};
