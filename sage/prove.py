@@ -22,7 +22,7 @@ from specs import PACKAGE, Element, evaluate, read
 Values: TypeAlias = list[Element]
 
 # The description of the fixed curves lies in the generator.
-BUILT_IN = PACKAGE.parent / "codegen" / "src" / "curve" / "jacobian.toml"
+BUILT_IN = PACKAGE.parent / "codegen" / "src" / "curve" / "j0.toml"
 
 OPERANDS = {
     "identity": (),

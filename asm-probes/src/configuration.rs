@@ -117,6 +117,6 @@ impl Configuration {
                 hasher.update(Sha256::digest(fs::read(entry.path())?));
             }
         }
-        Ok(hex::encode(&hasher.finalize()[..8]))
+        Ok(const_hex::encode(&hasher.finalize()[..8]))
     }
 }

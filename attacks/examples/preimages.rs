@@ -6,7 +6,7 @@ use ecmh::{
     Family,
     lab::{
         field::{Field, binary::BinaryField},
-        group::{Binary, Draw, Edwards, FamilySpec, Model, Representation, Twisted, Weierstrass, shipped},
+        group::{Binary, Draw, Edwards, FamilyModel, FamilySpec, Representation, Twisted, Weierstrass, shipped},
     },
 };
 use ecmh_attacks::{
@@ -55,7 +55,7 @@ fn count_small_fields(curves: usize) {
 }
 
 /// Curves of any order, with random constants.
-fn curves<M: Model>(how_many: usize) -> impl Iterator<Item = M> {
+fn curves<M: FamilyModel>(how_many: usize) -> impl Iterator<Item = M> {
     let mut rng = Xoshiro256PlusPlus::seed_from_u64(0);
     std::iter::repeat_with(move || M::new(Field::from_hash(&rng.random::<Draw>()))).flatten().take(how_many)
 }

@@ -6,10 +6,7 @@ use std::collections::HashMap;
 
 use ecmh::{
     Digest, Namespace,
-    lab::{
-        field::binary::BinaryField,
-        group::{Representation, model::first_draw},
-    },
+    lab::{field::binary::BinaryField, group::Representation},
 };
 
 use crate::{preimages::adjust, public::Salted, toys::Toy};
@@ -45,7 +42,7 @@ pub fn among_points<R: Representation>(toy: &Toy<R>, search: u32) -> u32 {
 pub fn among_inputs<R: Representation<Field: BinaryField>>(toy: &Toy<R>, search: u32) -> u32 {
     let (salted, mut seen) = (Salted::new("digest", toy.namespace.beacon()), HashMap::new());
     let is_last = |&index: &u32| {
-        let draw = u128::from_le_bytes(first_draw(&salted.hash(&item(search, index))));
+        let draw = u128::from_le_bytes(salted.hash(&item(search, index)).as_chunks().0[0]);
         let c = adjust(R::Field::from_bits(draw)).to_bits();
         let earlier = [seen.insert(c, index), seen.get(&(c ^ 0b100)).copied()];
         earlier.into_iter().flatten().any(|other| collide(&toy.namespace, item(search, other), item(search, index)))

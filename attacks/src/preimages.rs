@@ -9,11 +9,11 @@ use ecmh::lab::{
         Field, OddField,
         binary::{BinaryField, Lanes},
     },
-    group::{Affine, Binary, Codec, Draw, Edwards, Model, Twisted, Weierstrass},
+    group::{Affine, Binary, Codec, Draw, Edwards, FamilyModel, Model, Twisted, Weierstrass},
 };
 
 /// A model whose map can be run backwards.
-pub trait Invertible: Model {
+pub trait Invertible: FamilyModel {
     /// The number of the map's inputs over the size of the field.
     const INPUTS: f64 = 1.0;
 
@@ -31,7 +31,7 @@ pub trait Invertible: Model {
 }
 
 /// The library's map.
-pub fn map<M: Model>(model: &M, draws: &[Draw]) -> Vec<Affine<M>> {
+pub fn map<M: FamilyModel>(model: &M, draws: &[Draw]) -> Vec<Affine<M>> {
     let hashes = Vec::from_iter(draws.iter().map(|draw| std::array::from_fn(|i| draw[i % 16])));
     let mut points = Vec::new();
     model.map(Backend::selected().unwrap(), &hashes, &mut points);
@@ -39,7 +39,7 @@ pub fn map<M: Model>(model: &M, draws: &[Draw]) -> Vec<Affine<M>> {
 }
 
 /// The encodings, as integers. Only binary curves have a choice of codec.
-pub fn encode<M: Model>(model: &M, points: &[Affine<M>]) -> Vec<u128> {
+pub fn encode<M: FamilyModel>(model: &M, points: &[Affine<M>]) -> Vec<u128> {
     let mut bytes = Vec::new();
     model.encode(Backend::selected().unwrap(), Codec::W, points, &mut bytes);
     let integer = |bytes: &[u8]| bytes.iter().rfold(0, |high, &byte| high << 8 | u128::from(byte));

@@ -52,9 +52,9 @@ impl<'a, R: Representation> Rho<'a, R> {
     pub fn new(toy: &'a Toy<R>) -> Self {
         let (curve, mut rng) = (&toy.curve, Xoshiro256PlusPlus::seed_from_u64(toy.r));
         // Every cofactor divides 4.
-        let base = curve.multiple(&curve.normalise(&toy.map(&[rng.random()]))[0], 4);
+        let base = curve.times(&curve.normalise(&toy.map(&[rng.random()]))[0], 4);
         let (jump_logs, mut jumps) = (Vec::from_iter((0..JUMPS).map(|_| rng.random_range(1..toy.r))), Vec::new());
-        curve.prepare(&Vec::from_iter(jump_logs.iter().map(|&k| curve.multiple(&base, k.into()))), &mut jumps);
+        curve.prepare(&Vec::from_iter(jump_logs.iter().map(|&k| curve.times(&base, k.into()))), &mut jumps);
         // All walks go on while two that have met reach a distinguished point. This keeps that under 1% of the steps.
         let spacing = (toy.r.isqrt() / (256 * WALKS as u64)).next_power_of_two();
         Self { toy, base, jumps, jump_logs, spacing, known: HashMap::new(), rng, steps: 0 }
@@ -68,7 +68,7 @@ impl<'a, R: Representation> Rho<'a, R> {
     /// Finds the logarithm of a random point, and gives the steps that it took.
     pub fn solve_random(&mut self) -> u64 {
         let (secret, before) = (self.rng.random_range(1..self.toy.r), self.steps);
-        assert_eq!(self.log(&self.toy.curve.multiple(&self.base, secret.into())), secret);
+        assert_eq!(self.log(&self.toy.curve.times(&self.base, secret.into())), secret);
         self.steps - before
     }
 

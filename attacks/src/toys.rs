@@ -43,7 +43,7 @@ pub struct Toy<R: Representation> {
 /// The namespace of an epoch. In odd characteristic this runs `gp`.
 pub fn select<S: Spec>(epoch: u32) -> Toy<S::Fastest> {
     let namespace = Namespace::derive(lab::family::<S>(), beacon(epoch), "").unwrap_or_else(|error| panic!("{error}"));
-    let curve = Curve::new(constant::<S>(&namespace), Backend::selected().unwrap()).unwrap();
+    let curve = Curve::new(constant::<S>(&namespace), Backend::selected().unwrap()).unwrap().with_map_of::<S>();
     Toy { r: namespace.curve().unwrap().r.try_into().expect("a toy is small"), namespace, curve }
 }
 

@@ -9,7 +9,7 @@ use ecmh::{
         self, Generator,
         backend::Backend,
         field::Field,
-        group::{Curve, FamilySpec, Group, Map, Model, Representation, Xor, shipped},
+        group::{Curve, FamilyModel, FamilySpec, Group, Map, Model, Representation, Xor, shipped},
     },
 };
 use serde::{Deserialize, Serialize};
@@ -98,15 +98,15 @@ impl Subject {
 
         let mut all = vec![Self::xor(), siphash];
         macro_rules! list {
-            ($_snake:ident, $representation:ident) => {
-                all.push(Self::curve::<shipped::$representation>())
+            ($_snake:ident, $representation:ident, $family:ident) => {
+                all.push(Self::curve::<shipped::$family, shipped::$representation>())
             };
         }
         ecmh::for_each_representation!(list);
         #[cfg(feature = "all-families")]
         all.extend([
-            Self::reference("ristretto255", Kind::Fixed, lab::group::Ristretto::default()),
-            Self::reference("secp256k1", Kind::Fixed, lab::group::Secp256k1),
+            Self::reference("ristretto255", Kind::Fixed, lab::group::ristretto255::group()),
+            Self::reference("secp256k1", Kind::Fixed, lab::group::secp256k1::group()),
         ]);
         all
     }
@@ -138,24 +138,24 @@ impl Subject {
     }
 
     /// The curve is a random one, not a selected one: no operation's cost depends on the order, and so `gp` is spared.
-    fn curve<R: Representation>() -> Self {
+    fn curve<S: FamilySpec, R: Representation<Model: FamilyModel>>() -> Self {
         let facts = Facts {
-            name: format!("{}.{}", R::Family::NAME, R::NAME),
-            family: R::Family::NAME.to_owned(),
+            name: format!("{}.{}", S::NAME, R::NAME),
+            family: S::NAME.to_owned(),
             kind: if R::Field::CHARACTERISTIC == "2" { Kind::Binary } else { Kind::Odd },
-            is_shipped: R::NAME == <R::Family as FamilySpec>::Fastest::NAME,
-            rho_bits: rho_bits(R::Family::NAME),
+            is_shipped: R::NAME == S::Fastest::NAME,
+            rho_bits: rho_bits(S::NAME),
             bytes: R::Model::ENCODED_LEN,
             formula: Some(R::ADD_COST.to_owned()),
         };
         let open = |backend, map: Option<Map>| -> Result<Box<dyn Erased>> {
             let curve = inputs::stream(0).find_map(|mut hash| {
-                if R::Family::GLS {
+                if S::GLS {
                     hash[R::Field::BYTES / 2..].fill(0);
                 }
                 Curve::<R>::new(R::Field::from_hash(&hash), backend)
             });
-            let curve = curve.and_then(|curve| curve.with_map(map.unwrap_or(R::Family::MAP)));
+            let curve = curve.and_then(|curve| curve.with_map(map.unwrap_or(S::MAP)));
             Ok(Box::new(curve.context("the model has no such map")?))
         };
         Self { facts, maps: R::Model::MAPS, settings: Settings::default(), open: Rc::new(open) }

@@ -37,6 +37,11 @@ pub trait Field: Ring + Eq + Debug + Send + Sync + 'static {
     fn run<K: Kernel>(backend: Backend, kernel: K) -> K::Output {
         backend.run(kernel)
     }
+    /// The same on single lanes, for work that is one long chain.
+    #[inline]
+    fn run_one_lane<K: Kernel>(backend: Backend, kernel: K) -> K::Output {
+        backend.run_one_lane(kernel)
+    }
 
     /// The square.
     fn square(self) -> Self;

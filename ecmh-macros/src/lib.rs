@@ -44,14 +44,17 @@ pub fn fields(input: proc_macro::TokenStream) -> proc_macro::TokenStream {
     })
 }
 
-/// `families!(CRATE, "PATTERN", "FOLDER")`: the same for families, whose fields must be in scope.
+/// `families!(CRATE, ATTRIBUTES "PATTERN", "FOLDER")`: the same for families, whose fields must be in scope.
+///
+/// Any attributes go on the representations that no namespace uses.
 #[cfg(feature = "families")]
 #[doc(hidden)]
 #[proc_macro]
 pub fn families(input: proc_macro::TokenStream) -> proc_macro::TokenStream {
     expand(input, |input, krate| {
-        let pattern = argument::<LitStr>(input)?.value();
-        generate(input, |path| ecmh_codegen::folder::families(&path, &pattern, &krate))
+        input.parse::<Token![,]>()?;
+        let (attributes, pattern) = (input.call(syn::Attribute::parse_outer)?, input.parse::<LitStr>()?.value());
+        generate(input, |path| ecmh_codegen::folder::families(&path, &pattern, &krate, &quote!(#(#attributes)*)))
     })
 }
 

@@ -6,7 +6,7 @@
 //! ```
 //! use ecmh_pairing::drand::Chain;
 //!
-//! let signature = hex::decode(
+//! let signature = const_hex::decode(
 //!     "b44679b9a59af2ec876b1a6b1ad52ea9b1615fc3982b19576350f93447cb1125e342b73a8dd2bacbe47e4b6b63ed5e39",
 //! )?;
 //! let quicknet = Chain::quicknet();
@@ -24,7 +24,7 @@ use alloc::{format, string::String};
 use ecmh::{
     Beacon, Error, ErrorKind,
     field::Field,
-    group::j0::{Affine, Spec},
+    group::{Addend, j0::FixedCurve},
 };
 use sha2::{Digest, Sha256};
 
@@ -56,8 +56,8 @@ const SCHEMES: [Scheme; 4] = [
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 enum Key {
-    G1(Affine<G1>),
-    G2(Affine<G2>),
+    G1(Addend<G1>),
+    G2(Addend<G2>),
 }
 
 /// What is trusted of a chain: its scheme, its public key and its clock.
@@ -72,7 +72,7 @@ pub struct Chain {
 impl Chain {
     /// The League of Entropy's quicknet, which has a round every 3 seconds.
     pub fn quicknet() -> Self {
-        let key = hex::decode(QUICKNET_KEY).expect("the key is in hex");
+        let key = const_hex::decode(QUICKNET_KEY).expect("the key is in hex");
         Self::new(SCHEMES[0].name, &key, 1_692_803_367, 3).expect("the key is an element of G2")
     }
 
@@ -93,7 +93,7 @@ impl Chain {
     /// use ecmh_pairing::drand::Chain;
     ///
     /// // The League of Entropy's first chain.
-    /// let key = hex::decode(
+    /// let key = const_hex::decode(
     ///     "868f005eb8e6e4ca0a47c8a77ceaa5309a47978a7c71bc5cce96366b5d7a569937c529eeda66c7293784a9402801af31",
     /// )?;
     /// let chain = Chain::new("pedersen-bls-chained", &key, 1595431050, 30)?;
@@ -148,7 +148,7 @@ impl Chain {
             Key::G1(key) => [(-G1::GENERATOR, element(signature)?), (key, G2::hash(message, tag).normalise())],
         };
         // The pairing does not take the identity. A hash is that once in 2^255, and nothing then verifies.
-        let is_defined = pairs.iter().all(|&(p, q)| p != Affine::IDENTITY && q != Affine::IDENTITY);
+        let is_defined = pairs.iter().all(|&(p, q)| p != Addend::IDENTITY && q != Addend::IDENTITY);
         if is_defined && pairing_product(&pairs.map(|(p, q)| (p.0, q.0))) == Fp12::ONE {
             Ok(())
         } else {
@@ -158,11 +158,11 @@ impl Chain {
 }
 
 /// A key or a signature, or else what is wrong with it.
-fn element<C: Subgroup>(bytes: &[u8]) -> Result<Affine<C>, String> {
+fn element<C: Subgroup>(bytes: &[u8]) -> Result<Addend<C>, String> {
     Err(match decompress(bytes) {
-        Ok(point) if point != Affine::IDENTITY => return Ok(point),
+        Ok(point) if point != Addend::IDENTITY => return Ok(point),
         Ok(_) => "is the identity".into(),
-        Err(Fault::Length) => format!("has {} bytes, where the scheme has {}", bytes.len(), C::Field::BYTES),
+        Err(Fault::Length) => format!("has {} bytes, where the scheme has {}", bytes.len(), C::Coordinate::BYTES),
         Err(Fault::Encoding) => "is not a compressed point".into(),
         Err(Fault::OffCurve) => "is not on the curve".into(),
         Err(Fault::OutsideSubgroup) => "lies outside the subgroup".into(),

@@ -45,7 +45,7 @@ pub enum Step {
 }
 
 /// An affine point [x, y] of G1, and one of G2 on the twist.
-pub type Pair<F> = ([<F as Miller>::Prime; 2], [<F as Miller>::Twist; 2]);
+pub type Arguments<F> = ([<F as Miller>::Prime; 2], [<F as Miller>::Twist; 2]);
 
 /// The next running point [X, Y, Z], and the coefficients of 1, w² and w³ in the value of the line that led to it.
 pub type Move<F> = ([F; 3], [F; 3]);
@@ -71,14 +71,14 @@ pub trait Miller: Target {
     fn times_line(&self, line: &[Self::Twist; 3]) -> Self;
 
     /// The product of the pairs' Miller functions, which share their squarings.
-    fn miller_loop(pairs: &[Pair<Self>]) -> Self {
+    fn miller_loop(pairs: &[Arguments<Self>]) -> Self {
         let addend = |&[x, y]: &[Self::Twist; 2], point, negative| {
             let [for_x, for_y] = Self::FROBENIUS;
             let [x, y] = if point == 0 { [x, y] } else { [x.frobenius() * for_x, y.frobenius() * for_y] };
             [x, if negative { -y } else { y }]
         };
         let [Step::Add { point, negative }, ref steps @ ..] = *Self::STEPS else { unreachable!("a loop adds first") };
-        let start = |(_, q): &Pair<Self>| addend(q, point, negative);
+        let start = |(_, q): &Arguments<Self>| addend(q, point, negative);
         let mut points = Vec::from_iter(pairs.iter().map(start).map(|[x, y]| [x, y, Self::Twist::ONE]));
         let mut f = Self::ONE;
         for &step in steps {
@@ -100,7 +100,7 @@ pub trait Miller: Target {
     /// The product of the pairings of these pairs, which is 1 if there are none.
     ///
     /// Every point must have order r. For any other the result means nothing, but there is no panic.
-    fn pairing_product(pairs: &[Pair<Self>]) -> Self {
+    fn pairing_product(pairs: &[Arguments<Self>]) -> Self {
         Self::miller_loop(pairs).final_exponentiation()
     }
 }

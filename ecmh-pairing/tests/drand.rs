@@ -3,7 +3,7 @@
 use blst::{min_pk, min_sig};
 use ecmh::{
     Error, ErrorKind,
-    group::j0::{Affine, Point},
+    group::{Addend, Point},
 };
 use ecmh_pairing::{
     bls12_381::{Fp, G1, compress, decompress},
@@ -46,7 +46,7 @@ fn assert_refused<T>(result: Result<T, Error>, kind: ErrorKind, part: &str) {
 
 #[test]
 fn quicknet_signed_round_1000_and_nothing_near_it() {
-    let (quicknet, signature) = (Chain::quicknet(), hex::decode(ROUND_1000).unwrap());
+    let (quicknet, signature) = (Chain::quicknet(), const_hex::decode(ROUND_1000).unwrap());
     let beacon = quicknet.verify(1000, &signature, None).unwrap();
     assert_eq!(beacon.to_string(), "fe290beca10872ef2fb164d2aa4442de4566183ec51c56ff3cd603d930e54fdd");
 
@@ -59,7 +59,7 @@ fn quicknet_signed_round_1000_and_nothing_near_it() {
     let point = decompress::<G1>(&signature).unwrap();
     refused(1000, &compress(-point), "does not verify");
     // A point of order 3 leaves every pairing as it was, so this would be a second beacon value for the round.
-    let shifted = Point::from(point) + Affine::<G1>::lift(Fp::ZERO).unwrap();
+    let shifted = Point::from(point) + Addend::<G1>::lift(Fp::ZERO).unwrap();
     refused(1000, &compress(shifted.normalise()), "outside the subgroup");
     for bit in 0..8 * signature.len() {
         let mut damaged = signature.clone();
@@ -104,7 +104,7 @@ fn a_chain_needs_a_known_scheme_and_a_real_key() {
         let verdict = Chain::new(name, &key, 0, 3).unwrap().verify(1, &identity(signature.len()), Some(&[]));
         assert_refused(verdict, ErrorKind::Corrupt, "identity");
     }
-    let order_3 = compress(Affine::<G1>::lift(Fp::ZERO).unwrap());
+    let order_3 = compress(Addend::<G1>::lift(Fp::ZERO).unwrap());
     assert_refused(Chain::new("pedersen-bls-chained", &order_3, 0, 3), ErrorKind::Corrupt, "outside the subgroup");
     let unknown = "bls-bn254-unchained-on-g1";
     assert_refused(Chain::new(unknown, &[1; 128], 0, 3), ErrorKind::Unsupported, unknown);

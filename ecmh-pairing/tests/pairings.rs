@@ -5,7 +5,7 @@ use ark_serialize::CanonicalSerialize;
 use ecmh::field::{Field, OddField};
 use ecmh_pairing::{
     bls12_381::{self, Fp, Fp2, Fp12},
-    pairing::{Miller, Pair, Target},
+    pairing::{Arguments, Miller, Target},
 };
 use num_bigint::{BigInt, BigUint, Sign};
 use rand::{RngExt, SeedableRng, rngs::Xoshiro256PlusPlus};
@@ -33,7 +33,7 @@ fn ours<F: Field>(theirs: impl CanonicalSerialize) -> F {
 }
 
 /// Multiples of the two generators, in their form and in ours.
-fn multiples<E: Pairing, F: Miller>(a: &BigUint, b: &BigUint) -> ((E::G1Affine, E::G2Affine), Pair<F>) {
+fn multiples<E: Pairing, F: Miller>(a: &BigUint, b: &BigUint) -> ((E::G1Affine, E::G2Affine), Arguments<F>) {
     fn multiple<A: AffineRepr, F: Field>(n: &BigUint) -> (A, [F; 2]) {
         let point = A::generator().mul_bigint(n.to_u64_digits()).into_affine();
         (point, <[_; 2]>::from(point.xy().unwrap()).map(ours))

@@ -7,7 +7,7 @@ use ark_ec::{
 use ark_serialize::{CanonicalDeserialize, CanonicalSerialize};
 use ecmh::{
     field::Field,
-    group::j0::{Affine, Point},
+    group::{Addend, Point},
 };
 use ecmh_pairing::bls12_381::{Fault, G1, G2, Subgroup, compress, decompress};
 use rand::{RngExt, SeedableRng, rngs::Xoshiro256PlusPlus};
@@ -15,7 +15,7 @@ use rand::{RngExt, SeedableRng, rngs::Xoshiro256PlusPlus};
 /// The order of both subgroups.
 const R: [u64; 4] = [0xffffffff00000001, 0x53bda402fffe5bfe, 0x3339d80809a1d805, 0x73eda753299d7d48];
 
-trait Peer: Subgroup + std::fmt::Debug {
+trait Peer: Subgroup {
     type Config: SWCurveConfig;
     const VECTORS: &str;
     const TAG: &str;
@@ -51,14 +51,14 @@ fn their_bytes<C: Peer>(point: Theirs<C::Config>) -> Vec<u8> {
 /// Points of the whole curve, which all but never lie in the subgroup.
 fn curve_points<C: Peer>() -> impl Iterator<Item = Point<C>> {
     let hashes = Xoshiro256PlusPlus::seed_from_u64(0).random_iter::<[u8; 96]>();
-    hashes.filter_map(|hash| Affine::lift(C::Field::from_hash(&hash))).map(Point::from)
+    hashes.filter_map(|hash| Addend::lift(C::Coordinate::from_hash(&hash))).map(Point::from)
 }
 
 fn the_rfcs_vectors_pass<C: Peer>() {
     let vectors = Vec::from_iter(C::VECTORS.lines().skip(1).map(|line| line.split_once(':').unwrap()));
     assert_eq!(vectors.len(), 5);
     for (expected, message) in vectors {
-        let Affine([x, y]) = C::hash(message.as_bytes(), C::TAG.as_bytes()).normalise();
+        let Addend([x, y]) = C::hash(message.as_bytes(), C::TAG.as_bytes()).normalise();
         assert_eq!(format!("{x:?}{y:?}").replace("0x", ""), expected);
     }
 }
@@ -104,12 +104,12 @@ fn no_other_point_is_in_the_subgroup<C: Peer>() {
 }
 
 fn each_element_has_one_encoding<C: Peer>() {
-    let (length, generator) = (C::Field::BYTES, compress(C::GENERATOR));
+    let (length, generator) = (C::Coordinate::BYTES, compress(C::GENERATOR));
     for wrong in [&[][..], &generator[1..], &[&generator[..], &[0]].concat()] {
         assert_eq!(decompress::<C>(wrong), Err(Fault::Length));
     }
     // Adding p to the last coefficient of an abscissa leaves the flags alone if the coefficient is small enough.
-    let p = num_bigint::BigUint::parse_bytes(C::Field::CHARACTERISTIC.as_bytes(), 16).unwrap();
+    let p = num_bigint::BigUint::parse_bytes(C::Coordinate::CHARACTERISTIC.as_bytes(), 16).unwrap();
     let multiples = (2..).map(|k| compress(Point::from(C::GENERATOR).times(&[k]).normalise()));
     let unreduced = multiples.filter(|bytes| bytes[length - 48] & 0x1f < 4).take(1).map(|bytes| {
         let (first, last) = bytes.split_at(length - 48);

@@ -1,10 +1,10 @@
 //! A node follows a changing pool across epochs, and reconciles with peers that may be a block behind.
 
+use const_hex::FromHex;
 use ecmh::{
     Beacon, Entry, Error, ErrorKind, Family, Limits, LiveSet, Namespace,
     session::{Client, Offer, Server, Step},
 };
-use hex::FromHex;
 
 /// Bitcoin's first block hashes, as SHA-256 gives them and as nodes hold them.
 const BLOCKS: [&str; 3] = [

@@ -155,7 +155,7 @@ impl Eq for Digest {}
 impl fmt::Display for Digest {
     /// The encoding in hexadecimal.
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(&hex::encode(self.to_bytes()))
+        f.pad(&const_hex::encode(self.to_bytes()))
     }
 }
 

@@ -8,7 +8,9 @@ use ecmh::{
     Namespace,
     backend::Backend,
     field::{Field, shipped::*},
-    group::{Addend, Codec, Curve, FamilySpec, Group, Map, Model, Pair, Point, Representation, shipped::*},
+    group::{
+        Addend, Codec, Curve, FamilyModel, FamilySpec, Group, Map, Model, Pair, Point, Representation, shipped::*,
+    },
 };
 use serde_json::Value;
 
@@ -27,7 +29,7 @@ fn rows(list: &Value) -> &[Value] {
 }
 
 fn bytes(text: &Value) -> Vec<u8> {
-    hex::decode(text.as_str().unwrap()).unwrap()
+    const_hex::decode(text.as_str().unwrap()).unwrap()
 }
 
 fn element<F: Field>(text: &Value) -> Option<F> {
@@ -70,7 +72,7 @@ fn selections<F: FamilySpec>(vectors: &Value) {
     }
 }
 
-/// A curve with any of its model's encodings. `tests/groups.rs` ties the other representations to the same affine law.
+/// A curve with any of its model's encodings. `tests/groups/` ties the other representations to the same affine law.
 struct Encoded<R: Representation> {
     curve: Curve<R>,
     codec: Codec,
@@ -78,7 +80,7 @@ struct Encoded<R: Representation> {
 
 const FIRST: &[Pair] = &[Pair { target: 0, source: 0 }];
 
-impl<R: Representation> Encoded<R> {
+impl<R: Representation<Model: FamilyModel>> Encoded<R> {
     fn decode(&self, text: &Value) -> Option<Vec<Addend<R>>> {
         let point = self.curve.model().decode(self.curve.backend(), self.codec, &bytes(text))[0]?;
         let mut addend = Vec::new();
@@ -95,7 +97,7 @@ impl<R: Representation> Encoded<R> {
     fn encode(&self, point: &[Point<R>]) -> Value {
         let mut bytes = Vec::new();
         self.curve.model().encode(self.curve.backend(), self.codec, &self.curve.normalise(point), &mut bytes);
-        hex::encode(bytes).into()
+        const_hex::encode(bytes).into()
     }
 
     fn check(&self, vectors: &Value) {
@@ -135,7 +137,7 @@ impl<R: Representation> Encoded<R> {
     }
 }
 
-fn group<R: Representation>(vectors: &Value) {
+fn group<R: Representation<Model: FamilyModel>>(vectors: &Value) {
     for backend in Backend::available() {
         for (name, codec) in vectors["codecs"].as_object().unwrap() {
             let curve = Curve::<R>::new(element(&vectors["constant"]).unwrap(), backend).unwrap();

@@ -9,7 +9,7 @@ use std::sync::LazyLock;
 
 use ecmh::{
     field::Field,
-    group::j0::{Affine, Point, Spec},
+    group::{Addend, Point, j0::FixedCurve},
 };
 use ecmh_fuzz::{in_little_memory, join, sow, split};
 use ecmh_pairing::{
@@ -28,7 +28,7 @@ const SIGN: u8 = 0x20;
 
 /// One round of each scheme, under a key that is no secret.
 static SIGNED: LazyLock<[[Vec<u8>; 5]; 4]> = LazyLock::new(|| {
-    fn sign<S: Subgroup, K: Subgroup>(scheme: &str, tag: u8, previous: &[u8], key: Affine<K>) -> [Vec<u8>; 5] {
+    fn sign<S: Subgroup, K: Subgroup>(scheme: &str, tag: u8, previous: &[u8], key: Addend<K>) -> [Vec<u8>; 5] {
         let (secret, round) = ([0x1234_5678_9abc_def1, 7], 1000u64.to_be_bytes());
         let tag = format!("BLS_SIG_BLS12381G{tag}_XMD:SHA-256_SSWU_RO_NUL_");
         let signature = S::hash(&Sha256::digest([previous, &round].concat()), tag.as_bytes()).times(&secret);
@@ -74,12 +74,12 @@ fn check(input: &[u8]) -> Option<()> {
 
 /// The quick test of membership is held against a plain multiplication.
 fn check_point<C: Subgroup>(bytes: &[u8]) {
-    let is_killed = |point: Affine<C>| Point::from(point).times(&R).is_identity();
+    let is_killed = |point: Addend<C>| Point::from(point).times(&R).is_identity();
     match decompress::<C>(bytes) {
         Ok(point) => assert!(compress(point) == bytes && is_killed(point)),
         Err(Fault::OutsideSubgroup) => {
             let x = Vec::from_iter(bytes[1..].iter().rev().copied().chain([bytes[0] & 0x1f]));
-            assert!(!is_killed(Affine::lift(Field::from_le_bytes(&x).unwrap()).unwrap()));
+            assert!(!is_killed(Addend::lift(Field::from_le_bytes(&x).unwrap()).unwrap()));
         }
         Err(_) => {}
     }

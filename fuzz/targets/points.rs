@@ -7,7 +7,7 @@ use ecmh::{
     Digest, Namespace,
     backend::Backend,
     field::Field,
-    group::{Codec, FamilySpec, Model, Representation, shipped},
+    group::{Codec, FamilyModel, FamilySpec, Model, Representation, shipped},
 };
 use ecmh_fuzz::{
     in_little_memory,
@@ -57,7 +57,7 @@ fn check(input: &[u8]) -> Option<()> {
     macro_rules! check_family {
         ($_snake:ident, $spec:ident) => {
             if namespace.family().name() == shipped::$spec::NAME {
-                check_batch::<<shipped::$spec as FamilySpec>::Fastest>(
+                check_batch::<shipped::$spec, _>(
                     namespace,
                     &bytes[..accepted.len() * len],
                     &accepted,
@@ -80,10 +80,10 @@ fn multiple(point: &Digest, k: u128) -> Digest {
 }
 
 /// The same encodings as one batch, under each codec of the model.
-fn check_batch<R: Representation>(namespace: &Namespace, bytes: &[u8], accepted: &[bool]) {
+fn check_batch<S: FamilySpec<Fastest = R>, R: Representation<Model: FamilyModel>>(namespace: &Namespace, bytes: &[u8], accepted: &[bool]) {
     let Some(curve) = namespace.curve() else { return };
     let drawn = R::Field::from_hash(&curve.constant.to_le_bytes());
-    let model = R::Model::new(if R::Family::GLS { drawn.square().square() } else { drawn }).unwrap();
+    let model = R::Model::new(if S::GLS { drawn.square().square() } else { drawn }).unwrap();
     let codecs = if R::Field::CHARACTERISTIC == "2" { &[Codec::X, Codec::W][..] } else { &[Codec::X] };
     for &codec in codecs {
         let mut verdicts = Vec::from_iter((codec == R::CODEC).then(|| accepted.to_vec()));

@@ -89,7 +89,8 @@ kernels! { Representation:
     // With its own inversion, if it needs one.
     Prepare(curve: &'a Curve<T>, p: &'a Affine<T::Model>, q: &'a mut Addend<T>) -> () = {
         let (k, p) = (curve.constants::<V>(), splat(p.as_ref()));
-        let inverse = T::prepare_denominator::<V>(&k, p).and_then(|[d]| first(d).invert()).unwrap_or(Field::ZERO);
+        let [denominator] = T::prepare_denominator::<V>(&k, p);
+        let inverse = if T::PREPARE_INVERTS { first(denominator).invert().unwrap_or(Field::ZERO) } else { Field::ONE };
         store_rows(T::prepare::<V>(&k, p, [Packed::splat(inverse)]).as_ref(), core::slice::from_mut(q))
     };
 }

@@ -14,7 +14,7 @@ use alloc::vec::Vec;
 
 use ecmh::{
     field::{Field, OddField},
-    group::{Addend, Affine, Curve, FamilySpec, ItemHash, Model, Pair, Point, Representation},
+    group::{Addend, Affine, Curve, FamilyModel, FamilySpec, ItemHash, Model, Pair, Point, Representation},
 };
 use kernels::*;
 
@@ -78,7 +78,7 @@ macro_rules! odd_field {
 for_each_odd_field!(odd_field);
 
 macro_rules! representation {
-    ($module:ident, $representation:ident) => {
+    ($module:ident, $representation:ident, $_family:ident) => {
         probes! { $module, $representation,
             add(curve: &Curve<T>, p: &mut Point<T>, q: &Addend<T>) = BACKEND.run_one_lane(AddPoint(curve, p, q));
             sub(curve: &Curve<T>, p: &mut Point<T>, q: &Addend<T>) = BACKEND.run_one_lane(SubPoint(curve, p, q));

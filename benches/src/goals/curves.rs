@@ -2,7 +2,7 @@
 
 use std::hint::black_box;
 
-use ecmh::lab::group::j0::{Point, Spec};
+use ecmh::lab::group::{Point, j0::FixedCurve};
 use ecmh_pairing::{
     bls12_381::{G1, G2},
     drand::Chain,
@@ -22,11 +22,11 @@ pub fn goals() -> Vec<Goal> {
         Goal::ratio(&name, [&what, "the same from a Jacobian table"], Some(0.95), move |_| works())
     };
     vec![
-        table("secp256k1", || with_feature!("all-families", multiples::<ecmh::lab::group::Secp256k1>())),
+        table("secp256k1", || with_feature!("all-families", multiples::<ecmh::lab::group::secp256k1::Secp256k1>())),
         table("G1", || Ok(multiples::<G1>())),
         table("G2", || Ok(multiples::<G2>())),
         Goal::ratio("drand-check", ["A round of quicknet, from its bytes", "blst, on one thread"], Some(2.0), |_| {
-            let (chain, signature) = (Chain::quicknet(), hex::decode(SIGNATURE)?);
+            let (chain, signature) = (Chain::quicknet(), const_hex::decode(SIGNATURE)?);
             let ours = Work::new(1, move || Ok(chain.verify(black_box(1000), &signature, None)?));
             Ok([ours, with_feature!("peers", blst_check()?)?])
         }),
@@ -34,7 +34,7 @@ pub fn goals() -> Vec<Goal> {
 }
 
 /// Both ways include building the table. Each product is the next point, so that no Z is 1.
-fn multiples<C: Spec>() -> [Work; 2] {
+fn multiples<C: FixedCurve>() -> [Work; 2] {
     [Point::<C>::times, Point::times_by_jacobian_table].map(|times| {
         let scalars = Vec::from_iter(inputs::items(16, 0).iter().map(|item| [0, 1, 2, 3].map(|limb| word(item, limb))));
         let start = Point::from(C::GENERATOR).double();
@@ -56,7 +56,8 @@ fn blst_check() -> anyhow::Result<Work> {
     const TAG: &[u8] = b"BLS_SIG_BLS12381G1_XMD:SHA-256_SSWU_RO_NUL_";
 
     let refusal = |error| anyhow::anyhow!("blst gave {error:?}");
-    let (key, signature) = (PublicKey::key_validate(&hex::decode(KEY)?).map_err(refusal)?, hex::decode(SIGNATURE)?);
+    let (key, signature) =
+        (PublicKey::key_validate(&const_hex::decode(KEY)?).map_err(refusal)?, const_hex::decode(SIGNATURE)?);
     Ok(Work::new(1, move || {
         let message = Sha256::digest(black_box(1000u64).to_be_bytes());
         match Signature::uncompress(&signature).map_err(refusal)?.verify(true, &message, TAG, &[], &key, false) {

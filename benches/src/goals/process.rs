@@ -108,7 +108,7 @@ fn against_sort(profile: Profile) -> Result<[Work; 2]> {
     let (folder, lines, differences) = (TempDir::new()?, profile.scale(1_000_000), 1000);
     for (name, set) in ["a", "b"].into_iter().zip(inputs::sets(lines - differences / 2, differences, 0)) {
         let path = folder.path().join(name);
-        fs::write(&path, String::from_iter(set.iter().map(|item| hex::encode(item) + "\n")))?;
+        fs::write(&path, String::from_iter(set.iter().map(|item| const_hex::encode(item) + "\n")))?;
         File::open(path)?.sync_all()?;
     }
     let (ecmh, beacon) = (tools::ecmh()?, inputs::beacon(0).to_string());

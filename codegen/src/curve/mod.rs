@@ -74,7 +74,7 @@ impl Curve {
         let suite = hash.map(|table| reader.suite(&table, &tower, &b)).transpose()?;
         let (b, generator) = (b.coefficients, [x.coefficients, y.coefficients]);
 
-        let description = Document::new(Path::new("jacobian.toml"), include_str!("jacobian.toml"));
+        let description = Document::new(Path::new("j0.toml"), include_str!("j0.toml"));
         let co_z = [("co_z_double", &[Shape::Point][..], Shape::CoZ), ("co_z_add", &[Shape::Addend; 2], Shape::CoZ)];
         let formulas = Representation::new(&description, &MODEL, Domain::Odd, &co_z)?;
         let files = [&field.files[..], &[path.to_owned()]].concat();

@@ -1,25 +1,18 @@
-//! A curve as Rust: implementations of `ecmh`'s `Spec` and `Suite`.
+//! A curve as Rust: implementations of `ecmh`'s `Representation`, `FixedCurve` and `Suite`.
 
 use proc_macro2::TokenStream;
-use quote::{format_ident, quote};
+use quote::quote;
 
 use super::{Constant, Curve, Suite};
-use crate::{
-    Error, Target,
-    family::{Body, Exception, Operation, Shape},
-    formula::Formula,
-    tokens::{doc, number},
-};
+use crate::{Error, Target, family::Printer, tokens::doc};
 
 impl Curve {
-    /// A unit type for the curve, whose field has the type `field`.
+    /// A type for the curve, whose field has the type `field`.
     pub fn emit(&self, Target { krate, visibility, name }: &Target, field: &TokenStream) -> Result<TokenStream, Error> {
         let docs = doc(&format!("The curve `{}`: y² = x³ + b over `{}`.", self.name, self.field.name));
         let (b, generator) = (self.constant(&self.b), self.array(&self.generator));
-        // An affine point is its own addend.
-        let operations = self.formulas.operations.iter().filter(|operation| operation.name != "prepare");
-        let operations = operations.map(|operation| self.operation(operation, krate));
-        let operations = operations.collect::<Result<TokenStream, _>>()?;
+        let printer = Printer { field: &self.field, representation: &self.formulas, krate };
+        let co_z = printer.operations(&self.formulas.operations[self.formulas.usual_operations().len()..])?;
 
         let endomorphism = self.endomorphism.iter().map(|factors| self.array(factors));
         let suite = self.suite.iter().map(|Suite { z, adjustment, isogenous, isogeny }| {
@@ -32,70 +25,28 @@ impl Curve {
                 const ISOGENY: [&'static [F]; 3] = [#(&#isogeny),*];
             }
         });
-        Ok(quote! {
-            #docs
-            #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-            #visibility struct #name;
-
-            #[allow(non_snake_case, unused_imports, unused_variables, clippy::all)]
-            const _: () = {
-                use #krate::{field::batch::zero_lanes, group::j0};
-
-                type F = #field;
-
-                impl j0::Spec for #name {
-                    type Field = F;
-                    const B: F = #b;
-                    const GENERATOR: j0::Affine<Self> = j0::Affine(#generator);
-                    #operations
-                }
-
-                #(impl #name {
-                    /// The factors of x^p and y^p in an endomorphism of the curve.
-                    pub const ENDOMORPHISM: [F; 2] = #endomorphism;
-                })*
-
-                #(impl j0::hash::Suite for #name { #suite })*
-            };
-        })
-    }
-
-    /// The general formula runs first, and the first exception that applies returns in its stead.
-    fn operation(&self, operation: &Operation, krate: &TokenStream) -> Result<TokenStream, Error> {
-        let Body::Formulas { general, cost, exceptions, .. } = &operation.body else {
-            unreachable!("the description has every operation")
-        };
-        let finish = |values: TokenStream| match operation.result {
-            Shape::Zeros => quote!(zero_lanes::<F>(&#values) != 0),
-            _ => values,
-        };
-        let block = |formula: &Formula| self.field.emit_formula(formula, krate).map(|body| quote!({ #body }));
-
-        let values = Vec::from_iter((0..general.outputs.len()).map(|i| format_ident!("v{i}")));
-        let (result, mut rest) = values.split_at(values.len() - exceptions.iter().map(|e| e.tests).sum::<usize>());
-        let mut cases = TokenStream::new();
-        for Exception { tests, result } in exceptions {
-            let tested = rest.split_off(..*tests).expect("the tests were counted");
-            let instead = finish(result.as_ref().map_or(Ok(quote!(<Self as j0::Spec>::double(p))), block)?);
-            cases.extend(quote!(if zero_lanes(&[#(#tested),*]) != 0 { ::core::hint::cold_path(); return #instead; }));
-        }
-
-        // Argument 0 would hold the curve's constants, which no formula names.
-        let parameters = general.arguments[1..].iter().map(|argument| {
-            let (name, length) = (format_ident!("{}", argument.name), number(argument.elements.len()));
-            quote!(#name: &[F; #length])
-        });
-        let output = self.formulas.lengths.get(operation.result as usize).map(number);
-        let output = output.map_or(quote!(bool), |length| quote!([F; #length]));
-        let (name, docs) = (format_ident!("{}", operation.name), doc(&cost.to_string()));
-        let (body, result) = (block(general)?, finish(quote!([#(#result),*])));
-        Ok(quote! {
-            #docs
-            fn #name(#(#parameters),*) -> #output {
-                let [#(#values),*]: [F; _] = #body;
-                #cases
-                #result
+        let items = quote! {
+            impl group::j0::FixedCurve for #name {
+                type Coordinate = F;
+                const B: F = #b;
+                const GENERATOR: group::Addend<Self> = group::Addend(#generator);
+                #co_z
             }
+
+            #(impl #name {
+                /// The factors of x^p and y^p in an endomorphism of the curve.
+                pub const ENDOMORPHISM: [F; 2] = #endomorphism;
+            })*
+
+            #(impl group::j0::hash::Suite for #name { #suite })*
+        };
+        let implementation = printer.implementation(name, field, &quote!(group::j0::J0<F>), &items)?;
+        Ok(quote! {
+            #docs
+            #[derive(Clone, Copy, Debug)]
+            #visibility enum #name {}
+
+            #implementation
         })
     }
 

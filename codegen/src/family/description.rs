@@ -174,6 +174,16 @@ impl Representation {
         })
     }
 
+    /// The operations that every description has.
+    pub(crate) fn usual_operations(&self) -> &[Operation] {
+        &self.operations[..OPERATIONS.len()]
+    }
+
+    /// Whether an operation takes an inverse.
+    pub(crate) fn inverts(&self, name: &str) -> bool {
+        matches!(self.operation(name).body, Body::Formulas { denominator: Some(_), .. })
+    }
+
     /// The cost of an operation, apart from its exceptions and any inversion.
     pub fn cost(&self, name: &str) -> Cost {
         self.formulas(name).1
@@ -189,8 +199,12 @@ impl Representation {
         self.formulas(name).2
     }
 
+    fn operation(&self, name: &str) -> &Operation {
+        self.operations.iter().find(|operation| operation.name == name).expect("a known operation")
+    }
+
     fn formulas(&self, name: &str) -> (&Formula, Cost, &[Exception]) {
-        match &self.operations.iter().find(|operation| operation.name == name).expect("a known operation").body {
+        match &self.operation(name).body {
             Body::Same(other) => self.formulas(other),
             Body::Formulas { general, cost, exceptions, .. } => (general, *cost, exceptions),
         }

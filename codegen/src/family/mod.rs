@@ -8,6 +8,8 @@ use std::path::{Path, PathBuf};
 
 pub(crate) use description::{Body, Exception, Operation, Representation, Shape};
 pub(crate) use model::Model;
+#[cfg(feature = "curves")]
+pub(crate) use print::Printer;
 
 use crate::{
     Error,
@@ -35,7 +37,7 @@ pub struct Family {
     pub gls: bool,
     /// Whether its security has not been assessed.
     pub experimental: bool,
-    /// Whether it only lends its formulas to a fixed group, which brings its own constant, map and encoding.
+    /// Whether it only lends its formulas to a fixed group, which brings its own model.
     pub fixed: bool,
     /// Its representations. Namespaces use the first.
     pub representations: Vec<Representation>,

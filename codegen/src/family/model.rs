@@ -15,6 +15,14 @@ pub struct Model {
     pub codecs: &'static [&'static str],
 }
 
+const EDWARDS: Model = Model {
+    name: "edwards",
+    parameters: &["d"],
+    affine: &["x", "y"],
+    maps: &["elligator2", "try-and-increment"],
+    codecs: &["x"],
+};
+
 pub(super) const MODELS: &[Model] = &[
     Model {
         name: "binary",
@@ -23,20 +31,8 @@ pub(super) const MODELS: &[Model] = &[
         maps: &["pornin", "pornin-sum", "try-and-increment"],
         codecs: &["x", "w"],
     },
-    Model {
-        name: "edwards",
-        parameters: &["d"],
-        affine: &["x", "y"],
-        maps: &["elligator2", "try-and-increment"],
-        codecs: &["x"],
-    },
-    Model {
-        name: "twisted",
-        parameters: &["d"],
-        affine: &["x", "y"],
-        maps: &["elligator2", "try-and-increment"],
-        codecs: &["x"],
-    },
+    EDWARDS,
+    Model { name: "twisted", ..EDWARDS },
     Model {
         name: "weierstrass",
         parameters: &["b"],

@@ -1,4 +1,4 @@
-//! A family and its representations as Rust: implementations of `ecmh`'s `FamilySpec` and `Representation`.
+//! Families and representations as Rust: implementations of `ecmh`'s `FamilySpec` and `Representation`.
 
 use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
@@ -7,6 +7,7 @@ use super::{Body, Exception, Family, Operation, Representation, Shape};
 use crate::{
     Error,
     formula::Formula,
+    spec::{Field, Kind},
     tokens::{doc, number},
     type_name,
 };
@@ -17,18 +18,22 @@ impl Family {
         format!("{}-{}", self.name, representation.name)
     }
 
-    /// A public type for the family and one for each representation. The type of its field must be in scope.
+    /// A public type for the family and one for each representation. The type of its field must be in scope. A fixed
+    /// family gets no type: one of its name must be in scope, as its model.
     pub fn emit(&self, krate: &TokenStream) -> Result<TokenStream, Error> {
+        let mut code = if self.fixed { TokenStream::new() } else { self.emit_spec(krate) };
+        for representation in &self.representations {
+            code.extend(self.emit_representation(representation, krate, &TokenStream::new())?);
+        }
+        Ok(code)
+    }
+
+    pub(crate) fn emit_spec(&self, krate: &TokenStream) -> TokenStream {
         let Self { name, tag, gls, experimental, .. } = self;
-        let [family, field, map] = [name, &self.field.name, self.map].map(type_name);
+        let [family, map] = [name, self.map].map(type_name);
         let fastest = type_name(&self.qualified(&self.representations[0]));
         let docs = doc(&format!("The family `{name}`: {} curves over `{}`.", self.model.name, self.field.name));
-        let representations = self
-            .representations
-            .iter()
-            .map(|representation| Printer { family: self, representation, krate }.representation(&family, &field));
-        let representations = representations.collect::<Result<TokenStream, _>>()?;
-        Ok(quote! {
+        quote! {
             #docs
             #[derive(Clone, Copy, Debug)]
             pub enum #family {}
@@ -41,36 +46,62 @@ impl Family {
                 const EXPERIMENTAL: bool = #experimental;
                 type Fastest = #fastest;
             }
+        }
+    }
 
-            #representations
+    /// The items of one representation, each with these attributes.
+    pub(crate) fn emit_representation(
+        &self,
+        representation: &Representation,
+        krate: &TokenStream,
+        attributes: &TokenStream,
+    ) -> Result<TokenStream, Error> {
+        let [name, family, model, field] =
+            [&self.qualified(representation), &self.name, self.model.name, &self.field.name].map(type_name);
+        let model = if self.fixed { quote!(#family) } else { quote!(group::#model<F>) };
+        let docs =
+            doc(&format!("Points of `{}` as `formulas/{}.toml` describes them.", self.name, representation.name));
+        let printer = Printer { field: &self.field, representation, krate };
+        let implementation = printer.implementation(&name, &quote!(#field), &model, &TokenStream::new())?;
+        Ok(quote! {
+            #docs
+            #attributes
+            #[derive(Clone, Copy, Debug)]
+            pub enum #name {}
+
+            #attributes
+            #implementation
         })
     }
 }
 
-struct Printer<'a> {
-    family: &'a Family,
-    representation: &'a Representation,
-    krate: &'a TokenStream,
+/// Prints a description over a field.
+pub(crate) struct Printer<'a> {
+    pub field: &'a Field,
+    pub representation: &'a Representation,
+    pub krate: &'a TokenStream,
 }
 
 impl Printer<'_> {
-    fn representation(&self, family: &Ident, field: &Ident) -> Result<TokenStream, Error> {
+    /// The implementation of `Representation` for a type. The `model` and the further `items` may name the module
+    /// `group` and the field's type `F`.
+    pub fn implementation(
+        &self,
+        type_: &Ident,
+        field: &TokenStream,
+        model: &TokenStream,
+        items: &TokenStream,
+    ) -> Result<TokenStream, Error> {
         let Self { representation, krate, .. } = self;
-        let (name, type_) = (&representation.name, type_name(&self.family.qualified(representation)));
-        let [model, codec] = [self.family.model.name, representation.codec].map(type_name);
-        let docs = doc(&format!("Points of `{}` as `formulas/{name}.toml` describes them.", self.family.name));
+        let (name, codec) = (&representation.name, type_name(representation.codec));
         let [point, addend, ..] = representation.lengths.map(number);
-        let [parameters, constants] =
-            [self.family.model.parameters.len(), representation.constants.outputs.len()].map(number);
+        let Formula { arguments, outputs, .. } = &representation.constants;
+        let [parameters, constants] = [arguments[0].elements.len(), outputs.len()].map(number);
         let cost = representation.cost("add").to_string();
-        let derive_constants = self.formula(&representation.constants)?;
-        let operations = representation.operations.iter().map(|operation| self.operation(operation));
-        let operations = operations.collect::<Result<TokenStream, _>>()?;
+        let [prepare_inverts, normalise_inverts] = ["prepare", "normalise"].map(|name| representation.inverts(name));
+        let (derive_constants, inline) = (self.formula(&representation.constants)?, self.inline());
+        let operations = self.operations(representation.usual_operations())?;
         Ok(quote! {
-            #docs
-            #[derive(Clone, Copy, Debug)]
-            pub enum #type_ {}
-
             #[allow(non_snake_case, unused_imports, unused_variables, clippy::all)]
             const _: () = {
                 use #krate::{backend::{Mask, Vector}, field::{Field, Packed, batch::{blend, zero_lanes}}, group};
@@ -82,20 +113,37 @@ impl Printer<'_> {
                     const NAME: &'static str = #name;
                     const CODEC: group::Codec = group::Codec::#codec;
                     const ADD_COST: &'static str = #cost;
+                    const PREPARE_INVERTS: bool = #prepare_inverts;
+                    const NORMALISE_INVERTS: bool = #normalise_inverts;
 
-                    type Family = #family;
                     type Field = F;
-                    type Model = group::#model<F>;
+                    type Model = #model;
                     type Constants<T: Copy + Send + Sync> = [T; #constants];
                     type Point<T: Copy + Send + Sync> = [T; #point];
                     type Addend<T: Copy + Send + Sync> = [T; #addend];
 
-                    #[inline(always)]
+                    #inline
                     fn constants<V: Vector>(k: Elements<V, #parameters>) -> Elements<V, #constants> #derive_constants
                     #operations
                 }
+
+                #items
             };
         })
+    }
+
+    /// A method for each operation.
+    pub fn operations(&self, operations: &[Operation]) -> Result<TokenStream, Error> {
+        operations.iter().map(|operation| self.operation(operation)).collect()
+    }
+
+    fn has_lanes(&self) -> bool {
+        matches!(self.field.kind, Kind::Binary(_))
+    }
+
+    /// Code on vectors has their CPU features only inside its kernel. Other code is compiled once, for all its callers.
+    fn inline(&self) -> TokenStream {
+        if self.has_lanes() { quote!(#[inline(always)]) } else { TokenStream::new() }
     }
 
     fn operation(&self, operation: &Operation) -> Result<TokenStream, Error> {
@@ -105,7 +153,7 @@ impl Printer<'_> {
         let (names, types) =
             (["p", "q"].map(|name| format_ident!("{name}")), operands.iter().map(|&shape| self.type_(shape)));
         let parameters = quote!(k: &Elements<V, #constants>, #(#names: #types),*);
-        let output = self.type_(result);
+        let (output, inline) = (self.type_(result), self.inline());
 
         let (denominator, general, cost, exceptions) = match &operation.body {
             Body::Formulas { denominator, general, cost, exceptions } => (denominator, general, cost, exceptions),
@@ -124,18 +172,15 @@ impl Printer<'_> {
         };
         let (docs, body) = (doc(&cost.to_string()), self.with_exceptions(general, exceptions, result)?);
         if operands != [Shape::Affine] && result != Shape::Affine {
-            return Ok(quote!(#docs #[inline(always)] fn #name<V: Vector>(#parameters) -> #output #body));
+            return Ok(quote!(#docs #inline fn #name<V: Vector>(#parameters) -> #output #body));
         }
         let denominator_name = format_ident!("{name}_denominator");
-        let denominator = match denominator {
-            Some(formula) => self.formula(formula).map(|body| quote!(Some(#body)))?,
-            None => quote!(None),
-        };
+        let denominator = denominator.as_ref().map_or(Ok(quote!({ [Packed::splat(F::ONE)] })), |d| self.formula(d))?;
         Ok(quote! {
-            #[inline(always)]
-            fn #denominator_name<V: Vector>(#parameters) -> Option<Elements<V, 1>> { #denominator }
+            #inline
+            fn #denominator_name<V: Vector>(#parameters) -> Elements<V, 1> #denominator
             #docs
-            #[inline(always)]
+            #inline
             fn #name<V: Vector>(#parameters, inverse: Elements<V, 1>) -> #output #body
         })
     }
@@ -149,34 +194,34 @@ impl Printer<'_> {
             return Ok(finish(body));
         }
         let values = Vec::from_iter((0..general.outputs.len()).map(|i| format_ident!("v{i}")));
-        let mut rest = &values[..];
-        let mut corrections = TokenStream::new();
-        // The last comes first, so that an earlier one overwrites it.
-        for Exception { tests, result } in exceptions.iter().rev() {
-            let tested;
-            (rest, tested) = rest.split_at(rest.len() - tests);
-            let instead =
-                finish(result.as_ref().map_or(Ok(quote!(Self::double::<V>(k, p))), |formula| self.formula(formula))?);
-            let blended = match shape {
-                Shape::Zeros => quote!(lanes & #instead | !lanes & result),
-                _ => quote!(blend(lanes, #instead, result)),
+        let (result, mut rest) = values.split_at(values.len() - exceptions.iter().map(|e| e.tests).sum::<usize>());
+        let mut corrections = Vec::new();
+        for Exception { tests, result } in exceptions {
+            let tested = rest.split_off(..*tests).expect("the tests were counted");
+            let instead = finish(result.as_ref().map_or(Ok(quote!(Self::double::<V>(k, p))), |f| self.formula(f))?);
+            let corrected = match (self.has_lanes(), shape) {
+                (false, _) => quote!(return #instead),
+                (true, Shape::Zeros) => quote!(result = lanes & #instead | !lanes & result),
+                (true, _) => quote!(result = blend(lanes, #instead, result)),
             };
-            corrections.extend(quote! {
+            corrections.push(quote! {
                 let lanes = zero_lanes(&[#(#tested),*]);
-                let result = if lanes == 0 { result } else { ::core::hint::cold_path(); #blended };
+                if lanes != 0 { ::core::hint::cold_path(); #corrected; }
             });
         }
-        let result = finish(quote!([#(#rest),*]));
-        Ok(quote!({
-            let [#(#values),*]: Elements<V, _> = #body;
-            let result = #result;
-            #corrections
-            result
-        }))
+        // The first that applies wins: by returning, or by overwriting the lanes of the others.
+        let result = finish(quote!([#(#result),*]));
+        let ending = if self.has_lanes() {
+            corrections.reverse();
+            quote!(let mut result = #result; #(#corrections)* result)
+        } else {
+            quote!(#(#corrections)* #result)
+        };
+        Ok(quote!({ let [#(#values),*]: Elements<V, _> = #body; #ending }))
     }
 
     fn formula(&self, formula: &Formula) -> Result<TokenStream, Error> {
-        self.family.field.emit_formula(formula, self.krate).map(|body| quote!({ #body }))
+        self.field.emit_formula(formula, self.krate).map(|body| quote!({ #body }))
     }
 
     fn type_(&self, shape: Shape) -> TokenStream {

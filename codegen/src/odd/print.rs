@@ -151,8 +151,12 @@ impl Tower {
                 const ONE: Self = Self(#one);
                 type Packed<V: #krate::backend::Vector> = Self;
 
-                #[inline]
+                #[inline(never)]
                 fn run<K: #krate::backend::Kernel>(_: #krate::backend::Backend, kernel: K) -> K::Output {
+                    kernel.run::<#krate::backend::Portable>()
+                }
+                #[inline(never)]
+                fn run_one_lane<K: #krate::backend::Kernel>(_: #krate::backend::Backend, kernel: K) -> K::Output {
                     kernel.run::<#krate::backend::Portable>()
                 }
             },

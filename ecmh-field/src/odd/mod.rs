@@ -113,24 +113,21 @@ impl<F: OddField> Packed for F {
 }
 
 /// [`OddField::sqrt_ratio`] of any number of pairs [u, v].
-pub fn sqrt_ratios<F: OddField>(ratios: impl Iterator<Item = [F; 2]>) -> Vec<(bool, F)> {
-    #[inline(never)]
-    fn of_slice<F: OddField>(ratios: &[[F; 2]]) -> Vec<(bool, F)> {
-        let mut roots = Vec::with_capacity(ratios.len());
-        for chunk in ratios.chunks(CHAINS) {
-            if chunk.len() <= CHAINS / 4 {
-                for &[u, v] in chunk {
-                    roots.push(F::sqrt_ratio([u], [v])[0]);
-                }
-            } else {
-                let (mut u, mut v) = ([F::ONE; CHAINS], [F::ONE; CHAINS]);
-                for i in 0..chunk.len() {
-                    [u[i], v[i]] = chunk[i];
-                }
-                roots.extend_from_slice(&F::sqrt_ratio(u, v)[..chunk.len()]);
+#[inline(never)]
+pub fn sqrt_ratios<F: OddField>(ratios: &[[F; 2]]) -> Vec<(bool, F)> {
+    let mut roots = Vec::with_capacity(ratios.len());
+    for chunk in ratios.chunks(CHAINS) {
+        if chunk.len() <= CHAINS / 4 {
+            for &[u, v] in chunk {
+                roots.push(F::sqrt_ratio([u], [v])[0]);
             }
+        } else {
+            let (mut u, mut v) = ([F::ONE; CHAINS], [F::ONE; CHAINS]);
+            for i in 0..chunk.len() {
+                [u[i], v[i]] = chunk[i];
+            }
+            roots.extend_from_slice(&F::sqrt_ratio(u, v)[..chunk.len()]);
         }
-        roots
     }
-    of_slice(&Vec::from_iter(ratios))
+    roots
 }

@@ -52,7 +52,7 @@ pub fn all<F: OddField>() {
     constants_and_signs_are_the_rfc_s(&subject);
     every_power_of_two_and_its_neighbours_invert(&subject);
     ratios_have_roots(&subject, |ratios| {
-        let roots = odd::sqrt_ratios::<F>(ratios.iter().map(|[u, v]| [u.get(), v.get()]));
+        let roots = odd::sqrt_ratios::<F>(&Vec::from_iter(ratios.iter().map(|[u, v]| [u.get(), v.get()])));
         Vec::from_iter(roots.iter().map(|&(is_square, root)| (is_square, Value::new(root))))
     });
 }

@@ -2,7 +2,7 @@
 
 use alloc::vec::Vec;
 
-use ecmh::{field::Field, group::j0::Affine};
+use ecmh::{field::Field, group::Addend};
 
 use super::Subgroup;
 
@@ -25,23 +25,23 @@ pub enum Fault {
 }
 
 /// The encoding of a point: 48 bytes in G1, and 96 in G2.
-pub fn compress<C: Subgroup>(point @ Affine([x, y]): Affine<C>) -> Vec<u8> {
+pub fn compress<C: Subgroup>(point @ Addend([x, y]): Addend<C>) -> Vec<u8> {
     let mut bytes = big_endian(x);
-    bytes[0] |= COMPRESSED | (IDENTITY * u8::from(point == Affine::IDENTITY)) | (GREATER * u8::from(is_greater(y)));
+    bytes[0] |= COMPRESSED | (IDENTITY * u8::from(point == Addend::IDENTITY)) | (GREATER * u8::from(is_greater(y)));
     bytes
 }
 
 /// The element of the subgroup that has exactly this encoding. It can be the identity.
-pub fn decompress<C: Subgroup>(bytes: &[u8]) -> Result<Affine<C>, Fault> {
-    if bytes.len() != C::Field::BYTES {
+pub fn decompress<C: Subgroup>(bytes: &[u8]) -> Result<Addend<C>, Fault> {
+    if bytes.len() != C::Coordinate::BYTES {
         return Err(Fault::Length);
     }
     let flags = bytes[0] & (COMPRESSED | IDENTITY | GREATER);
     let x = Vec::from_iter(bytes[1..].iter().rev().copied().chain([bytes[0] ^ flags]));
-    match (flags ^ COMPRESSED, C::Field::from_le_bytes(&x)) {
-        (IDENTITY, Some(x)) if x == Field::ZERO => Ok(Affine::IDENTITY),
+    match (flags ^ COMPRESSED, C::Coordinate::from_le_bytes(&x)) {
+        (IDENTITY, Some(x)) if x == Field::ZERO => Ok(Addend::IDENTITY),
         (sign @ (0 | GREATER), Some(x)) => {
-            let point = Affine::<C>::lift(x).ok_or(Fault::OffCurve)?;
+            let point = Addend::<C>::lift(x).ok_or(Fault::OffCurve)?;
             let point = if is_greater(point.0[1]) == (sign == GREATER) { point } else { -point };
             if C::contains(point) { Ok(point) } else { Err(Fault::OutsideSubgroup) }
         }

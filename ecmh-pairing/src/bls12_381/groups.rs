@@ -7,15 +7,15 @@
 //! On the twist ψ² − (x + 1)·ψ + p = 0, so ψ(P) = x·P gives (p − x)·P = O, and r is the greatest common divisor of
 //! p − x and the twist's order.
 
-use ecmh::group::j0::{
-    Affine, Point,
-    hash::{self, Suite},
+use ecmh::group::{
+    Addend, Point,
+    j0::hash::{self, Suite},
 };
 
 use super::{Fp, Fp2};
 
-ecmh::curve!(pub G1, Fp, "specs/curves/bls12_381_g1.toml");
-ecmh::curve!(pub G2, Fp2, "specs/curves/bls12_381_g2.toml");
+ecmh_macros::curve!(ecmh, pub G1, Fp, "specs/curves/bls12_381_g1.toml");
+ecmh_macros::curve!(ecmh, pub G2, Fp2, "specs/curves/bls12_381_g2.toml");
 
 /// −x.
 const MINUS_SEED: u64 = 0xd201_0000_0001_0000;
@@ -23,7 +23,7 @@ const MINUS_SEED: u64 = 0xd201_0000_0001_0000;
 /// A curve with its subgroup of order r.
 pub trait Subgroup: Suite {
     /// Whether a point of the curve lies in the subgroup.
-    fn contains(point: Affine<Self>) -> bool;
+    fn contains(point: Addend<Self>) -> bool;
 
     /// Multiplies a point of the curve by the `h_eff` of RFC 9380, which takes it into the subgroup.
     fn clear_cofactor(point: Point<Self>) -> Point<Self>;
@@ -35,9 +35,9 @@ pub trait Subgroup: Suite {
 }
 
 impl Subgroup for G1 {
-    fn contains(point @ Affine([x, y]): Affine<Self>) -> bool {
+    fn contains(point @ Addend([x, y]): Addend<Self>) -> bool {
         let [x_factor, y_factor] = Self::ENDOMORPHISM;
-        times_seed(times_seed(point.into())) == Affine::<Self>([x * x_factor, y * y_factor])
+        times_seed(times_seed(point.into())) == Addend::<Self>([x * x_factor, y * y_factor])
     }
 
     /// (1 − x)·P.
@@ -47,7 +47,7 @@ impl Subgroup for G1 {
 }
 
 impl Subgroup for G2 {
-    fn contains(point: Affine<Self>) -> bool {
+    fn contains(point: Addend<Self>) -> bool {
         times_seed(point.into()) == psi(point.into())
     }
 

@@ -11,7 +11,8 @@ use super::{Group, ItemHash, Pair};
 use crate::backend::Strided;
 
 /// The methods of [`Group`], on columns. Columns must come from the same checksum.
-pub(crate) trait Checksum: Send + Sync {
+#[allow(missing_docs)]
+pub trait Checksum: Send + Sync {
     fn encoded_len(&self) -> usize;
     fn reads_whole_hash(&self) -> bool;
     /// The bytes of a point in memory.
@@ -59,13 +60,16 @@ impl<G: Group> Checksum for G {
     }
 
     fn points(&self, len: usize) -> Points {
-        Column::new(alloc::vec![self.identity(); len])
+        let mut points = Column::new::<G::Point>();
+        self.resize(&mut points, len);
+        points
     }
 
     fn addends(&self) -> Addends {
-        Column::new(Vec::<G::Addend>::new())
+        Column::new::<G::Addend>()
     }
 
+    #[inline(never)]
     fn resize(&self, points: &mut Points, len: usize) {
         points.typed_mut().resize(len, self.identity());
     }
@@ -112,56 +116,65 @@ impl<G: Group> Checksum for G {
 }
 
 /// A vector of one group's running sums.
-pub(crate) type Points = Column<Point>;
+pub type Points = Column<OfPoints>;
 /// A vector of one group's addends.
-pub(crate) type Addends = Column<Addend>;
+pub type Addends = Column<OfAddends>;
 
-pub(crate) enum Point {}
-pub(crate) enum Addend {}
+/// The role of [`Points`].
+pub enum OfPoints {}
+/// The role of [`Addends`].
+pub enum OfAddends {}
 
 /// A vector of some element type. The role keeps an addend from being taken for a point.
-pub(crate) struct Column<Role>(Box<dyn Elements>, PhantomData<Role>);
+pub struct Column<Role>(Box<dyn Elements>, PhantomData<Role>);
 
 impl<Role> Column<Role> {
-    fn new<T: Copy + Send + Sync + 'static>(elements: Vec<T>) -> Self {
-        Self(Box::new(elements), PhantomData)
+    fn new<T: Copy + Send + Sync + 'static>() -> Self {
+        Self(Box::new(Vec::<T>::new()), PhantomData)
     }
 
-    fn typed<T: 'static>(&self) -> &Vec<T> {
+    /// The elements, which must have this type.
+    #[inline(never)]
+    pub fn typed<T: 'static>(&self) -> &Vec<T> {
         downcast(&*self.0)
     }
 
+    #[inline(never)]
     fn typed_mut<T: 'static>(&mut self) -> &mut Vec<T> {
         (&mut *self.0 as &mut dyn Any).downcast_mut().expect("a column stays with its group")
     }
 
-    pub(crate) fn len(&self) -> usize {
+    /// How many elements it has.
+    pub fn len(&self) -> usize {
         self.0.len()
     }
 
-    pub(crate) fn truncate(&mut self, len: usize) {
+    /// Keeps at most so many elements.
+    pub fn truncate(&mut self, len: usize) {
         self.0.truncate(len);
     }
 
     /// Removes an element, and moves the last one into its place.
-    pub(crate) fn swap_remove(&mut self, index: usize) {
+    pub fn swap_remove(&mut self, index: usize) {
         self.0.swap_remove(index);
     }
 
     /// Appends a run of another column's elements.
-    pub(crate) fn extend(&mut self, other: &Self, range: Range<usize>) {
+    pub fn extend(&mut self, other: &Self, range: Range<usize>) {
         self.0.extend(&*other.0, range);
     }
 
     /// Appends the other column's elements at these indices.
-    pub(crate) fn gather(&mut self, other: &Self, indices: &[u32]) {
+    pub fn gather(&mut self, other: &Self, indices: &[u32]) {
         self.0.gather(&*other.0, indices);
     }
 }
 
 impl<Role> Clone for Column<Role> {
     fn clone(&self) -> Self {
-        Self(self.0.duplicate(), PhantomData)
+        let mut clone = Self(self.0.empty(), PhantomData);
+        clone.extend(self, 0..self.len());
+        clone
     }
 }
 
@@ -172,7 +185,7 @@ trait Elements: Any + Send + Sync {
     fn swap_remove(&mut self, index: usize);
     fn extend(&mut self, other: &dyn Elements, range: Range<usize>);
     fn gather(&mut self, other: &dyn Elements, indices: &[u32]);
-    fn duplicate(&self) -> Box<dyn Elements>;
+    fn empty(&self) -> Box<dyn Elements>;
 }
 
 fn downcast<T: 'static>(elements: &dyn Elements) -> &Vec<T> {
@@ -198,10 +211,13 @@ impl<T: Copy + Send + Sync + 'static> Elements for Vec<T> {
 
     fn gather(&mut self, other: &dyn Elements, indices: &[u32]) {
         let other = downcast::<T>(other);
-        Extend::extend(self, indices.iter().map(|&index| other[index as usize]));
+        self.reserve(indices.len());
+        for &index in indices {
+            self.push(other[index as usize]);
+        }
     }
 
-    fn duplicate(&self) -> Box<dyn Elements> {
-        Box::new(self.clone())
+    fn empty(&self) -> Box<dyn Elements> {
+        Box::new(Self::new())
     }
 }

@@ -3,11 +3,10 @@
 use alloc::{vec, vec::Vec};
 
 use super::{
-    Affine, Array, FamilySpec, Group, ItemHash, Map, Model, Pair, Representation,
-    coordinates::{splat, store_rows},
-    kernels::{Accumulate, Convert, Equals, Negate, Normalise, Operand, Prepare},
-    model::{further_draws, try_and_increment},
-    representation::{Constants, Lanes},
+    Affine, Array, Group, ItemHash, Model, Pair, Representation,
+    coordinates::{first_lane, splat},
+    kernels::{Accumulate, Convert, Equals, Negate, Normalise, Operand, Prepare, Times},
+    representation::PackedConstants,
 };
 use crate::{
     backend::{Backend, Portable, Strided, Vector},
@@ -25,45 +24,54 @@ pub struct Point<R: Representation>(pub R::Point<R::Field>);
 #[derive(Clone, Copy)]
 pub struct Addend<R: Representation>(pub R::Addend<R::Field>);
 
-macro_rules! as_coordinates {
-    ($($name:ident),*) => {$(
-        impl<R: Representation> AsRef<[R::Field]> for $name<R> {
-            #[inline(always)]
-            fn as_ref(&self) -> &[R::Field] {
-                self.0.as_ref()
-            }
-        }
-
-        impl<R: Representation> AsMut<[R::Field]> for $name<R> {
-            #[inline(always)]
-            fn as_mut(&mut self) -> &mut [R::Field] {
-                self.0.as_mut()
-            }
-        }
-    )*};
+impl<R: Representation> AsRef<[R::Field]> for Point<R> {
+    #[inline(always)]
+    fn as_ref(&self) -> &[R::Field] {
+        self.0.as_ref()
+    }
 }
-as_coordinates!(Point, Addend);
+
+impl<R: Representation> AsMut<[R::Field]> for Point<R> {
+    #[inline(always)]
+    fn as_mut(&mut self) -> &mut [R::Field] {
+        self.0.as_mut()
+    }
+}
+
+impl<R: Representation> AsRef<[R::Field]> for Addend<R> {
+    #[inline(always)]
+    fn as_ref(&self) -> &[R::Field] {
+        self.0.as_ref()
+    }
+}
+
+impl<R: Representation> AsMut<[R::Field]> for Addend<R> {
+    #[inline(always)]
+    fn as_mut(&mut self) -> &mut [R::Field] {
+        self.0.as_mut()
+    }
+}
+
+/// Appends the addends of a batch of item hashes.
+pub(super) type Mapper<R> = fn(&Curve<R>, &[ItemHash], &mut Vec<Addend<R>>);
 
 /// The group of one curve. Nothing here says that the curve is fit for use: only a namespace does.
 #[derive(Clone)]
 pub struct Curve<R: Representation> {
     model: R::Model,
     constants: R::Constants<R::Field>,
-    map: Map,
+    mapper: Mapper<R>,
     backend: Backend,
 }
 
 impl<R: Representation> Curve<R> {
-    /// The curve with this constant and its family's map, unless the model refuses the constant.
-    pub fn new(constant: R::Field, backend: Backend) -> Option<Self> {
-        let model = R::Model::new(constant)?;
-        let constants = only_lane::<R, _>(R::constants::<Portable>(splat(model.parameters().as_ref())).as_ref());
-        Some(Self { model, constants, map: R::Family::MAP, backend })
+    pub(super) fn from_model(model: R::Model, mapper: Mapper<R>, backend: Backend) -> Self {
+        let constants = first_lane(R::constants::<Portable>(splat(model.parameters().as_ref())).as_ref());
+        Self { model, constants, mapper, backend }
     }
 
-    /// The same curve with another map, if that applies to its model.
-    pub fn with_map(self, map: Map) -> Option<Self> {
-        R::Model::MAPS.contains(&map).then_some(Self { map, ..self })
+    pub(super) fn with_mapper(self, mapper: Mapper<R>) -> Self {
+        Self { mapper, ..self }
     }
 
     /// Its model.
@@ -78,63 +86,65 @@ impl<R: Representation> Curve<R> {
 
     /// The argument `k` of the representation's formulas.
     #[inline(always)]
-    pub fn constants<V: Vector>(&self) -> Constants<R, V> {
+    pub fn constants<V: Vector>(&self) -> PackedConstants<R, V> {
         splat(self.constants.as_ref())
     }
 
     /// Appends the addends of affine points.
+    #[inline(never)]
     pub fn prepare(&self, points: &[Affine<R::Model>], addends: &mut Vec<Addend<R>>) {
-        for points in points.chunks(BATCH) {
-            let start = addends.len();
-            addends.resize(start + points.len(), Addend(Array::filled(Field::ZERO)));
-            R::Field::run(self.backend, Convert::<R, Prepare>(self, points, &mut addends[start..]));
-        }
+        let start = addends.len();
+        addends.resize(start + points.len(), Addend(Array::filled(Field::ZERO)));
+        R::Field::run(self.backend, Convert::<R, Prepare> { curve: self, from: points, to: &mut addends[start..] });
     }
 
     /// The affine points of sums.
+    #[inline(never)]
     pub fn normalise(&self, points: &[Point<R>]) -> Vec<Affine<R::Model>> {
         let mut affine = vec![Array::filled(Field::ZERO); points.len()];
-        R::Field::run(self.backend, Convert::<R, Normalise>(self, points, &mut affine));
+        R::Field::run(self.backend, Convert::<R, Normalise> { curve: self, from: points, to: &mut affine });
         affine
+    }
+
+    /// k·P by double-and-add, in variable time. It is right for a point of any order.
+    pub fn times(&self, point: &Affine<R::Model>, k: u128) -> Affine<R::Model> {
+        let mut addends = Vec::new();
+        self.prepare(&[*point], &mut addends);
+        self.normalise(&[R::Field::run_one_lane(self.backend, Times { curve: self, addend: addends[0], k })])[0]
+    }
+
+    /// Appends the addend of P + Q, for each P in the first half of the points and the Q at its place in the second.
+    pub(super) fn prepare_sums_of_halves(&self, points: &[Affine<R::Model>], addends: &mut Vec<Addend<R>>) {
+        let (mut terms, mut sums) = (Vec::new(), vec![self.identity(); points.len() / 2]);
+        self.prepare(points, &mut terms);
+        self.accumulate(&mut sums, &terms, &each_target_twice(points.len() as u32 / 2));
+        self.prepare(&self.normalise(&sums), addends);
     }
 
     fn add_all(&self, points: &mut [Point<R>], operands: &[impl Operand<R>], pairs: &[Pair], beside: Option<Strided>) {
         let kernel = Accumulate { curve: self, points, operands, pairs, beside };
         R::Field::run(self.backend, kernel).expect("pairs are in range");
     }
-
-    /// The sum of the images of an item's first draw and its second.
-    fn map_twice(&self, hashes: &[ItemHash]) -> Vec<Affine<R::Model>> {
-        let (mut images, mut addends) = (Vec::new(), Vec::new());
-        self.model.map(self.backend, hashes, &mut images);
-        self.model.map(self.backend, &Vec::from_iter(hashes.iter().map(|hash| further_draws(hash, 1))), &mut images);
-        self.prepare(&images, &mut addends);
-        let count = hashes.len() as u32;
-        let mut sums = vec![self.identity(); hashes.len()];
-        let pairs = Vec::from_iter((0..2 * count).map(|source| Pair { target: source % count, source }));
-        self.accumulate(&mut sums, &addends, &pairs);
-        self.normalise(&sums)
-    }
 }
 
-/// Coordinates that were computed on the portable back end, for work too small to dispatch.
-#[inline(always)]
-fn only_lane<R: Representation, A: Array<R::Field>>(vectors: &[Lanes<R, Portable>]) -> A {
-    let mut row = [A::filled(Field::ZERO)];
-    store_rows(vectors, &mut row);
-    row[0]
+fn each_target_twice(targets: u32) -> Vec<Pair> {
+    (0..2 * targets).map(|source| Pair { target: source % targets, source }).collect()
 }
 
 impl<R: Representation> Group for Curve<R> {
     type Point = Point<R>;
     type Addend = Addend<R>;
 
+    /// Only a fixed curve has elements that are longer than a draw.
+    const READS_WHOLE_HASH: bool = R::Field::BYTES > size_of::<super::Draw>();
+
     fn encoded_len(&self) -> usize {
         R::Model::ENCODED_LEN
     }
 
+    #[inline(never)]
     fn identity(&self) -> Point<R> {
-        Point(only_lane::<R, _>(R::identity::<Portable>(&self.constants::<Portable>()).as_ref()))
+        Point(first_lane(R::identity::<Portable>(&self.constants::<Portable>()).as_ref()))
     }
 
     fn is_identity(&self, point: &Point<R>) -> bool {
@@ -142,23 +152,16 @@ impl<R: Representation> Group for Curve<R> {
     }
 
     fn map(&self, hashes: &[ItemHash], addends: &mut Vec<Addend<R>>) {
-        let mut points = Vec::new();
         addends.reserve(hashes.len());
         for hashes in hashes.chunks(BATCH) {
-            points.clear();
-            match self.map {
-                Map::TryAndIncrement => try_and_increment(&self.model, self.backend, hashes, &mut points),
-                Map::PorninSum => points = self.map_twice(hashes),
-                Map::Pornin | Map::Elligator2 | Map::Swu => self.model.map(self.backend, hashes, &mut points),
-            }
-            self.prepare(&points, addends);
+            (self.mapper)(self, hashes, addends);
         }
     }
 
     fn negate_addends(&self, addends: &mut [Addend<R>]) {
         let k = self.constants::<Portable>();
         for addend in addends {
-            addend.0 = only_lane::<R, _>(R::negate_addend::<Portable>(&k, splat(addend.as_ref())).as_ref());
+            addend.0 = first_lane(R::negate_addend::<Portable>(&k, splat(addend.as_ref())).as_ref());
         }
     }
 
@@ -179,19 +182,27 @@ impl<R: Representation> Group for Curve<R> {
     }
 
     fn equals(&self, points: &[Point<R>], addends: &[Addend<R>], pairs: &[Pair], equal: &mut Vec<bool>) {
-        R::Field::run(self.backend, Equals { curve: self, points, addends, pairs, equal });
+        let start = equal.len();
+        equal.resize(start + pairs.len(), false);
+        R::Field::run(self.backend, Equals { curve: self, points, addends, pairs, equal: &mut equal[start..] });
     }
 
     fn encode(&self, points: &[Point<R>], bytes: &mut Vec<u8>) {
-        for points in points.chunks(BATCH) {
-            self.model.encode(self.backend, R::CODEC, &self.normalise(points), bytes);
+        for start in (0..points.len()).step_by(BATCH) {
+            let affine = self.normalise(&points[start..points.len().min(start + BATCH)]);
+            self.model.encode(self.backend, R::CODEC, &affine, bytes);
         }
     }
 
+    #[inline(never)]
     fn decode(&self, bytes: &[u8], addends: &mut Vec<Addend<R>>) -> Result<(), usize> {
         let start = addends.len();
         for bytes in bytes.chunks(BATCH * R::Model::ENCODED_LEN) {
-            let points = Vec::from_iter(self.model.decode(self.backend, R::CODEC, bytes).into_iter().map_while(|p| p));
+            let decoded = self.model.decode(self.backend, R::CODEC, bytes);
+            let mut points = Vec::with_capacity(decoded.len());
+            while let Some(&Some(point)) = decoded.get(points.len()) {
+                points.push(point);
+            }
             if points.len() * R::Model::ENCODED_LEN != bytes.len() {
                 let index = addends.len() - start + points.len();
                 addends.truncate(start);

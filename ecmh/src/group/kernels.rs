@@ -1,11 +1,9 @@
 //! The loops that run a representation's formulas over slices, a vector at a time.
 
-use alloc::vec::Vec;
-
 use super::{
-    Addend, Affine, Curve, Pair, Point, Representation,
-    coordinates::{gather, load_rows, scatter, store_rows},
-    representation::{Constants, Lanes, Points},
+    Addend, Affine, Array, Curve, Pair, Point, Representation,
+    coordinates::{first_lane, gather, load_rows, scatter, splat, store_rows},
+    representation::{PackedAddend, PackedConstants, PackedElement, PackedPoint},
 };
 use crate::{
     backend::{Kernel, Strided, Vector},
@@ -19,34 +17,29 @@ use crate::{
 const AHEAD: usize = 24;
 
 /// Something that can be added to a point: an addend, or another point.
-pub trait Operand<R: Representation>: AsRef<[R::Field]> + Sized {
-    /// p + `operand(lane)`.
-    fn add<'a, V: Vector>(
-        k: &Constants<R, V>,
-        p: Points<R, V>,
-        operand: impl Fn(usize) -> &'a [R::Field],
-    ) -> Points<R, V>;
+pub trait Operand<R: Representation>: AsRef<[R::Field]> {
+    /// One to a lane.
+    type Packed<V: Vector>: Array<PackedElement<R, V>>;
+
+    /// p + q.
+    fn add<V: Vector>(k: &PackedConstants<R, V>, p: PackedPoint<R, V>, q: Self::Packed<V>) -> PackedPoint<R, V>;
 }
 
 impl<R: Representation> Operand<R> for Addend<R> {
+    type Packed<V: Vector> = PackedAddend<R, V>;
+
     #[inline(always)]
-    fn add<'a, V: Vector>(
-        k: &Constants<R, V>,
-        p: Points<R, V>,
-        operand: impl Fn(usize) -> &'a [R::Field],
-    ) -> Points<R, V> {
-        R::add::<V>(k, p, gather(operand))
+    fn add<V: Vector>(k: &PackedConstants<R, V>, p: PackedPoint<R, V>, q: PackedAddend<R, V>) -> PackedPoint<R, V> {
+        R::add::<V>(k, p, q)
     }
 }
 
 impl<R: Representation> Operand<R> for Point<R> {
+    type Packed<V: Vector> = PackedPoint<R, V>;
+
     #[inline(always)]
-    fn add<'a, V: Vector>(
-        k: &Constants<R, V>,
-        p: Points<R, V>,
-        operand: impl Fn(usize) -> &'a [R::Field],
-    ) -> Points<R, V> {
-        R::sum::<V>(k, p, gather(operand))
+    fn add<V: Vector>(k: &PackedConstants<R, V>, p: PackedPoint<R, V>, q: PackedPoint<R, V>) -> PackedPoint<R, V> {
+        R::sum::<V>(k, p, q)
     }
 }
 
@@ -67,13 +60,13 @@ impl<R: Representation, O: Operand<R>> Kernel for Accumulate<'_, R, O> {
     #[inline(always)]
     fn run<V: Vector>(self) -> Option<()> {
         let Self { curve, points, operands, mut pairs, beside } = self;
-        let (k, lanes) = (curve.constants::<V>(), Lanes::<R, V>::LANES);
+        let (k, lanes) = (curve.constants::<V>(), PackedElement::<R, V>::LANES);
         while !pairs.is_empty() {
             let group = next_group(&mut pairs, lanes);
             if let (Some(beside), Some(later)) = (beside, pairs.get(AHEAD..AHEAD + lanes)) {
-                for (later, now) in later.iter().zip(&group) {
-                    Strided::of(points).prefetch(later.target as usize);
-                    beside.prefetch(now.target as usize);
+                for i in 0..lanes {
+                    Strided::of(points).prefetch(later[i].target as usize);
+                    beside.prefetch(group[i].target as usize);
                 }
             }
             for pair in &group[..lanes] {
@@ -81,7 +74,7 @@ impl<R: Representation, O: Operand<R>> Kernel for Accumulate<'_, R, O> {
                 operands.get(pair.source as usize)?;
             }
             let p = gather(|i| points[group[i].target as usize].as_ref());
-            let sum = O::add::<V>(&k, p, |i| operands[group[i].source as usize].as_ref());
+            let sum = O::add::<V>(&k, p, gather(|i| operands[group[i].source as usize].as_ref()));
             scatter(sum.as_ref(), points, |i| group[i].target as usize);
         }
         Some(())
@@ -133,7 +126,8 @@ pub(super) struct Equals<'a, R: Representation> {
     pub points: &'a [Point<R>],
     pub addends: &'a [Addend<R>],
     pub pairs: &'a [Pair],
-    pub equal: &'a mut Vec<bool>,
+    /// As long as `pairs`.
+    pub equal: &'a mut [bool],
 }
 
 impl<R: Representation> Kernel for Equals<'_, R> {
@@ -141,12 +135,14 @@ impl<R: Representation> Kernel for Equals<'_, R> {
 
     #[inline(always)]
     fn run<V: Vector>(self) {
-        let k = self.curve.constants::<V>();
-        for pairs in self.pairs.chunks(Lanes::<R, V>::LANES) {
-            let pair = |i: usize| pairs[i.min(pairs.len() - 1)];
-            let p = gather(|i| self.points[pair(i).target as usize].as_ref());
-            let lanes = R::equals::<V>(&k, p, gather(|i| self.addends[pair(i).source as usize].as_ref()));
-            self.equal.extend((0..pairs.len()).map(|i| lanes >> i & 1 == 1));
+        let (k, lanes) = (self.curve.constants::<V>(), PackedElement::<R, V>::LANES);
+        for start in (0..self.pairs.len()).step_by(lanes) {
+            let index = |lane: usize| (start + lane).min(self.pairs.len() - 1);
+            let p = gather(|i| self.points[self.pairs[index(i)].target as usize].as_ref());
+            let mask = R::equals::<V>(&k, p, gather(|i| self.addends[self.pairs[index(i)].source as usize].as_ref()));
+            for lane in 0..lanes {
+                self.equal[index(lane)] = mask >> lane & 1 == 1;
+            }
         }
     }
 }
@@ -160,72 +156,113 @@ impl<R: Representation> Kernel for Negate<'_, R> {
     #[inline(always)]
     fn run<V: Vector>(self) {
         let k = self.0.constants::<V>();
-        for points in self.1.chunks_mut(Lanes::<R, V>::LANES) {
+        for start in (0..self.1.len()).step_by(PackedElement::<R, V>::LANES) {
+            let points = &mut self.1[start..];
             store_rows(R::negate::<V>(&k, load_rows(points)).as_ref(), points);
         }
     }
 }
 
-/// A change of coordinates that may need one inverse for each point.
-pub(super) trait Conversion<R: Representation> {
-    type From: AsRef<[R::Field]>;
-    type To: AsMut<[R::Field]>;
-
-    fn denominator<V: Vector>(k: &Constants<R, V>, from: &[Self::From]) -> Option<[Lanes<R, V>; 1]>;
-    fn convert<V: Vector>(k: &Constants<R, V>, from: &[Self::From], inverse: Lanes<R, V>, to: &mut [Self::To]);
+/// k times an addend, on one lane.
+pub(super) struct Times<'a, R: Representation> {
+    pub curve: &'a Curve<R>,
+    pub addend: Addend<R>,
+    pub k: u128,
 }
 
-macro_rules! conversion {
-    ($name:ident: $from:ty => $to:ty, $denominator:ident, $convert:ident) => {
-        pub(super) enum $name {}
+impl<R: Representation> Kernel for Times<'_, R> {
+    type Output = Point<R>;
 
-        impl<R: Representation> Conversion<R> for $name {
-            type From = $from;
-            type To = $to;
-
-            #[inline(always)]
-            fn denominator<V: Vector>(k: &Constants<R, V>, from: &[$from]) -> Option<[Lanes<R, V>; 1]> {
-                R::$denominator::<V>(k, load_rows(from))
+    #[inline(always)]
+    fn run<V: Vector>(self) -> Point<R> {
+        let (constants, addend) = (&self.curve.constants::<V>(), splat(self.addend.as_ref()));
+        let mut sum = R::identity::<V>(constants);
+        for bit in (0..u128::BITS - self.k.leading_zeros()).rev() {
+            if self.k >> bit & 1 == 1 {
+                sum = R::add::<V>(constants, sum, addend);
             }
-
-            #[inline(always)]
-            fn convert<V: Vector>(k: &Constants<R, V>, from: &[$from], inverse: Lanes<R, V>, to: &mut [$to]) {
-                store_rows(R::$convert::<V>(k, load_rows(from), [inverse]).as_ref(), to);
+            if bit > 0 {
+                sum = R::double::<V>(constants, sum);
             }
         }
-    };
+        Point(first_lane(sum.as_ref()))
+    }
 }
-conversion!(Prepare: Affine<R::Model> => Addend<R>, prepare_denominator, prepare);
-conversion!(Normalise: Point<R> => Affine<R::Model>, normalise_denominator, normalise);
 
-/// Converts a slice into another as long, with one inversion.
-pub(super) struct Convert<'a, R: Representation, C: Conversion<R>>(
-    pub &'a Curve<R>,
-    pub &'a [C::From],
-    pub &'a mut [C::To],
-);
+/// A change of coordinates, of the first rows of a slice. It may need one inverse for each.
+pub(super) trait Conversion<R: Representation> {
+    type From;
+    type To;
+    const INVERTS: bool;
+
+    fn denominator<V: Vector>(k: &PackedConstants<R, V>, from: &[Self::From]) -> PackedElement<R, V>;
+    fn apply<V: Vector>(k: &PackedConstants<R, V>, from: &[Self::From], by: PackedElement<R, V>, to: &mut [Self::To]);
+}
+
+pub(super) enum Prepare {}
+
+impl<R: Representation> Conversion<R> for Prepare {
+    type From = Affine<R::Model>;
+    type To = Addend<R>;
+    const INVERTS: bool = R::PREPARE_INVERTS;
+
+    #[inline(always)]
+    fn denominator<V: Vector>(k: &PackedConstants<R, V>, from: &[Self::From]) -> PackedElement<R, V> {
+        R::prepare_denominator::<V>(k, load_rows(from))[0]
+    }
+
+    #[inline(always)]
+    fn apply<V: Vector>(k: &PackedConstants<R, V>, from: &[Self::From], by: PackedElement<R, V>, to: &mut [Addend<R>]) {
+        store_rows(R::prepare::<V>(k, load_rows(from), [by]).as_ref(), to);
+    }
+}
+
+pub(super) enum Normalise {}
+
+impl<R: Representation> Conversion<R> for Normalise {
+    type From = Point<R>;
+    type To = Affine<R::Model>;
+    const INVERTS: bool = R::NORMALISE_INVERTS;
+
+    #[inline(always)]
+    fn denominator<V: Vector>(k: &PackedConstants<R, V>, from: &[Point<R>]) -> PackedElement<R, V> {
+        R::normalise_denominator::<V>(k, load_rows(from))[0]
+    }
+
+    #[inline(always)]
+    fn apply<V: Vector>(k: &PackedConstants<R, V>, from: &[Point<R>], by: PackedElement<R, V>, to: &mut [Self::To]) {
+        store_rows(R::normalise::<V>(k, load_rows(from), [by]).as_ref(), to);
+    }
+}
+
+/// Converts a slice into another as long, with at most one inversion.
+pub(super) struct Convert<'a, R: Representation, C: Conversion<R>> {
+    pub curve: &'a Curve<R>,
+    pub from: &'a [C::From],
+    pub to: &'a mut [C::To],
+}
 
 impl<R: Representation, C: Conversion<R>> Kernel for Convert<'_, R, C> {
     type Output = ();
 
     #[inline(always)]
     fn run<V: Vector>(self) {
-        let Self(curve, from, to) = self;
-        let (k, lanes) = (curve.constants::<V>(), Lanes::<R, V>::LANES);
-        let zero = Lanes::<R, V>::splat(Field::ZERO);
-        if from.is_empty() || C::denominator::<V>(&k, from).is_none() {
-            for (from, to) in from.chunks(lanes).zip(to.chunks_mut(lanes)) {
-                C::convert::<V>(&k, from, zero, to);
+        let Self { curve, from, to } = self;
+        let (k, lanes) = (curve.constants::<V>(), PackedElement::<R, V>::LANES);
+        let vectors = from.len().div_ceil(lanes);
+        if const { C::INVERTS } {
+            let mut inverter = Inverter::new(vectors);
+            for i in 0..vectors {
+                inverter.push(C::denominator::<V>(&k, &from[i * lanes..]));
             }
-            return;
-        }
-        let mut inverter = Inverter::new(from.len().div_ceil(lanes));
-        for from in from.chunks(lanes) {
-            inverter.push(C::denominator::<V>(&k, from).unwrap_or([zero])[0]);
-        }
-        inverter.invert(curve.backend(), Field::ONE);
-        for (from, to) in from.chunks(lanes).zip(to.chunks_mut(lanes)).rev() {
-            C::convert::<V>(&k, from, inverter.pop(), to);
+            inverter.invert(curve.backend(), Field::ONE);
+            for i in (0..vectors).rev() {
+                C::apply::<V>(&k, &from[i * lanes..], inverter.pop(), &mut to[i * lanes..]);
+            }
+        } else {
+            for i in 0..vectors {
+                C::apply::<V>(&k, &from[i * lanes..], Packed::splat(Field::ONE), &mut to[i * lanes..]);
+            }
         }
     }
 }

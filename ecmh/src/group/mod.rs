@@ -2,7 +2,10 @@
 //!
 //! A [`Model`] is the hand-written part of a curve: its encodings and maps, on affine points. A [`Representation`] is
 //! the generated part: its coordinates and formulas. [`Curve`] joins any such two into a [`Group`], which is all that
-//! the layers above know.
+//! the layers above know. The curves of every family and the fixed curves are all made in this way.
+
+// Generic code counts with indices: a chain of iterators would be compiled anew for each family.
+#![allow(clippy::needless_range_loop)]
 
 mod binary;
 mod checksum;
@@ -11,33 +14,30 @@ mod curve;
 #[cfg(feature = "curves")]
 pub mod j0;
 mod kernels;
-pub mod model;
-mod multiple;
+mod map;
+mod model;
 mod odd;
 pub mod representation;
 #[macro_use]
 pub mod shipped;
 #[cfg(feature = "all-families")]
-mod ristretto;
+pub mod ristretto255;
 #[cfg(feature = "all-families")]
-mod secp256k1;
+pub mod secp256k1;
 #[cfg(any(feature = "lab", test))]
 mod xor;
 
 use alloc::vec::Vec;
 
 pub use binary::Binary;
-pub(crate) use checksum::{Addends, Checksum, Points};
+pub use checksum::{Addends, Checksum, Points};
 pub use coordinates::Array;
 pub use curve::{Addend, Curve, Point};
 pub use kernels::Accumulate;
-pub use model::{Affine, Codec, Draw, Map, Model};
+pub use map::{Draw, Map};
+pub use model::{Affine, Codec, FamilyModel, Model};
 pub use odd::{Edwards, Twisted, Weierstrass};
 pub use representation::{FamilySpec, Representation};
-#[cfg(feature = "all-families")]
-pub use ristretto::Ristretto;
-#[cfg(feature = "all-families")]
-pub use secp256k1::Secp256k1;
 #[cfg(any(feature = "lab", test))]
 pub use xor::Xor;
 

@@ -35,7 +35,7 @@ impl FromStr for Beacon {
     /// Reads 64 hexadecimal digits in either case, after an optional `0x`.
     fn from_str(text: &str) -> Result<Self, Error> {
         let digits = text.strip_prefix("0x").unwrap_or(text);
-        hex::FromHex::from_hex(digits).map(Self).map_err(|_| {
+        const_hex::FromHex::from_hex(digits).map(Self).map_err(|_| {
             let cause = match digits.chars().find(|digit| !digit.is_ascii_hexdigit()) {
                 Some(stray) => format!("{stray:?} is not one"),
                 None => format!("this has {}", digits.len()),
@@ -47,7 +47,7 @@ impl FromStr for Beacon {
 
 impl fmt::Display for Beacon {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(&hex::encode(self.0))
+        f.pad(&const_hex::encode(self.0))
     }
 }
 

@@ -1,18 +1,16 @@
 //! The families of groups that this build has.
 
-use alloc::{format, vec::Vec};
+use alloc::{boxed::Box, format, vec::Vec};
 use core::{
     fmt,
     hash::{Hash, Hasher},
-    marker::PhantomData,
     str::FromStr,
 };
 
-use super::source::{Curves, Source};
 use crate::{
     Error, ErrorKind,
-    group::{FamilySpec, shipped},
-    select::Selectable,
+    group::{Checksum, FamilySpec, shipped},
+    select::{Selectable, Selection},
 };
 
 /// A field and a curve model, from which each beacon value selects one curve; or one fixed group of full size.
@@ -22,7 +20,20 @@ use crate::{
 pub struct Family {
     name: &'static str,
     is_experimental: bool,
-    source: Source,
+    origin: Origin,
+}
+
+/// Where a family's group comes from.
+#[derive(Clone, Copy)]
+pub(super) enum Origin {
+    /// One group for every beacon value.
+    #[cfg_attr(not(feature = "all-families"), expect(dead_code))]
+    Fixed { rho_bits: f64, group: fn() -> Box<dyn Checksum> },
+    /// One curve for each seed.
+    Selected(&'static Selection),
+    /// A group that the lab supplied.
+    #[cfg_attr(not(any(feature = "lab", test)), expect(dead_code))]
+    Lab,
 }
 
 impl Family {
@@ -31,15 +42,15 @@ impl Family {
         let mut families = Vec::new();
         macro_rules! list {
             ($_snake:ident, $spec:ident) => {
-                families.extend([Self::of::<shipped::$spec>()])
+                families.extend([const { Self::of::<shipped::$spec>() }])
             };
         }
         for_each_family!(list);
         // Their orders are about 2^252 and 2^256. Rho gains √2 from negation, and on secp256k1 √3 more from x → βx.
         #[cfg(feature = "all-families")]
         families.extend([
-            Self::fixed("ristretto255", 125.8, || alloc::boxed::Box::new(crate::group::Ristretto::default())),
-            Self::fixed("secp256k1", 127.0, || alloc::boxed::Box::new(crate::group::Secp256k1)),
+            Self::fixed("ristretto255", 125.8, || Box::new(crate::group::ristretto255::group())),
+            Self::fixed("secp256k1", 127.0, || Box::new(crate::group::secp256k1::group())),
         ]);
         families.into_iter()
     }
@@ -62,12 +73,12 @@ impl Family {
 
     /// Whether the family is one fixed group, which needs no beacon value.
     pub fn is_fixed(self) -> bool {
-        matches!(self.source, Source::Fixed { .. })
+        matches!(self.origin, Origin::Fixed { .. })
     }
 
     /// Whether deriving a curve runs `gp`. A certificate establishes the same curve without it.
     pub fn needs_gp(self) -> bool {
-        matches!(self.source, Source::Selected(curves) if !curves.is_native())
+        self.selection().is_some_and(|selection| !selection.is_native)
     }
 
     /// Whether the family's security has not been assessed.
@@ -86,37 +97,43 @@ impl Family {
         if self.is_experimental { 0 } else { (10.0 * self.work_bits().min(Self::default().work_bits())) as u32 }
     }
 
-    pub(crate) fn of<S: FamilySpec<Fastest: Selectable>>() -> Self {
-        let source = Source::Selected(&Curves::<S::Fastest>(PhantomData));
-        Self { name: S::NAME, is_experimental: S::EXPERIMENTAL, source }
+    pub(crate) const fn of<S: FamilySpec<Fastest: Selectable>>() -> Self {
+        Self { name: S::NAME, is_experimental: S::EXPERIMENTAL, origin: Origin::Selected(Selection::of::<S>()) }
     }
 
     #[cfg(feature = "all-families")]
-    fn fixed(name: &'static str, rho_bits: f64, group: fn() -> alloc::boxed::Box<dyn crate::group::Checksum>) -> Self {
-        Self { name, is_experimental: false, source: Source::Fixed { rho_bits, group } }
+    fn fixed(name: &'static str, rho_bits: f64, group: fn() -> Box<dyn Checksum>) -> Self {
+        Self { name, is_experimental: false, origin: Origin::Fixed { rho_bits, group } }
     }
 
     /// A family of the lab, which no name finds.
     #[cfg(any(feature = "lab", test))]
     pub(super) fn unlisted(name: &'static str) -> Self {
-        Self { name, is_experimental: true, source: Source::Lab }
+        Self { name, is_experimental: true, origin: Origin::Lab }
     }
 
-    pub(super) fn source(self) -> Source {
-        self.source
+    pub(super) fn origin(self) -> Origin {
+        self.origin
+    }
+
+    /// How it selects its curves, if it does.
+    pub(crate) fn selection(self) -> Option<&'static Selection> {
+        if let Origin::Selected(selection) = self.origin { Some(selection) } else { None }
     }
 
     fn strength(self) -> [f64; 2] {
-        let bits = match self.source {
-            Source::Fixed { rho_bits, .. } => [rho_bits; 2],
-            Source::Selected(curves) => curves.strength(),
-            Source::Lab => [0.0; 2],
+        let bits = match self.origin {
+            Origin::Fixed { rho_bits, .. } => [rho_bits; 2],
+            Origin::Selected(selection) => selection.strength(),
+            Origin::Lab => [0.0; 2],
         };
         bits.map(|bits| libm::round(bits * 10.0) / 10.0)
     }
 }
 
 impl Default for Family {
+    // A caller that inlined this would compile the whole family again.
+    #[inline(never)]
     fn default() -> Self {
         Self::of::<shipped::Binary127>()
     }

@@ -3,7 +3,6 @@
 mod beacon;
 mod certificate;
 mod family;
-mod source;
 
 use alloc::{boxed::Box, format, string::String, sync::Arc, vec::Vec};
 use core::fmt;
@@ -11,14 +10,14 @@ use core::fmt;
 use once_cell::race::OnceBox;
 
 pub(crate) use self::certificate::Certificate;
-use self::source::Source;
+use self::family::Origin;
 pub use self::{beacon::Beacon, family::Family};
 pub use crate::select::CurveInfo;
 use crate::{
     Error, ErrorKind,
     backend::Backend,
     group::Checksum,
-    select::{Findings, Tag, refusal},
+    select::{Candidates, Findings, Selected, Tag, refusal},
 };
 
 /// The group and the salt under which sets are summed for one epoch. Clones are cheap, and share one curve.
@@ -146,14 +145,19 @@ impl Namespace {
             return Err(Error::new(ErrorKind::InvalidInput, message));
         }
         let (seed, backend) = (seed(beacon, domain), Backend::selected()?);
-        let ((curve, checksum), findings) = match (family.source(), evidence) {
-            (Source::Selected(curves), None) => curves.search(seed, backend)?,
-            (Source::Selected(curves), Some(evidence)) => {
-                (curves.verify(seed, backend, evidence)?, Findings::default())
+        let mut findings = Findings::default();
+        let (curve, checksum) = match (family.origin(), evidence) {
+            (Origin::Selected(selection), _) => {
+                let candidates = Candidates::new(selection, seed, backend)?;
+                let Selected { info, checksum } = match evidence {
+                    Some(evidence) => candidates.verify(evidence)?,
+                    None => candidates.search(&mut findings)?,
+                };
+                (Some(info), checksum)
             }
-            (Source::Fixed { group, .. }, None | Some([])) => ((None, group()), Findings::default()),
-            (Source::Fixed { .. }, Some(_)) => return Err(refusal("it has evidence for a fixed group")),
-            (Source::Lab, _) => return Err(made_in_the_lab(family)),
+            (Origin::Fixed { group, .. }, None | Some([])) => (None, group()),
+            (Origin::Fixed { .. }, Some(_)) => return Err(refusal("it has evidence for a fixed group")),
+            (Origin::Lab, _) => return Err(made_in_the_lab(family)),
         };
         let evidence = evidence.map_or_else(OnceBox::new, |evidence| OnceBox::with_value(Box::new(evidence.into())));
         let domain = domain.into();
@@ -162,9 +166,11 @@ impl Namespace {
 
     fn prove(&self) -> Result<&[u8], Error> {
         let Inner { family, seed, backend, curve, evidence, findings, .. } = &*self.0;
-        let evidence = evidence.get_or_try_init(|| match (family.source(), curve) {
-            (Source::Selected(curves), Some(curve)) => curves.prove(*seed, *backend, curve, findings).map(Box::new),
-            (Source::Fixed { .. }, _) => Ok(Box::default()),
+        let evidence = evidence.get_or_try_init(|| match (family.origin(), curve) {
+            (Origin::Selected(selection), Some(curve)) => {
+                Candidates::new(selection, *seed, *backend)?.prove(curve.index, curve.r, findings).map(Box::new)
+            }
+            (Origin::Fixed { .. }, _) => Ok(Box::default()),
             _ => Err(made_in_the_lab(*family)),
         });
         Ok(evidence?)

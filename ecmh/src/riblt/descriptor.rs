@@ -90,7 +90,7 @@ impl Descriptor {
     pub(crate) fn require(&self, scheme: &Scheme) -> Result<(), Error> {
         let own = Self::naming(scheme);
         let key = |check: Option<[u8; 8]>| {
-            check.map_or("none".into(), |check| format!("one with check {}", hex::encode(check)))
+            check.map_or("none".into(), |check| format!("one with check {}", const_hex::encode(check)))
         };
         same("families", &own.family, &self.family)?;
         same("beacon values", own.beacon, self.beacon)?;

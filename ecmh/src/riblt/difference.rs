@@ -49,12 +49,12 @@ impl Entry {
         const MOST: usize = 200;
         let item = match self {
             Self::Item(item) => item,
-            Self::Sha256(hash) => return format!("the item whose SHA-256 is {}", hex::encode(hash)),
+            Self::Sha256(hash) => return format!("the item whose SHA-256 is {}", const_hex::encode(hash)),
         };
         let (start, more) = (&item[..item.len().min(MOST)], if item.len() > MOST { "..." } else { "" });
         match str::from_utf8(item) {
             Ok(text) => format!("the item {:?}{more}", &text[..text.floor_char_boundary(MOST)]),
-            Err(_) => format!("the item {}{more}", hex::encode(start)),
+            Err(_) => format!("the item {}{more}", const_hex::encode(start)),
         }
     }
 }

@@ -1,50 +1,117 @@
-//! One candidate curve, and the arithmetic of its points.
+//! One candidate curve, and the arithmetic of its points, with the types of its family erased.
 
-use super::rules::{Rules, Selectable};
+use alloc::boxed::Box;
+
+use super::{equation::Equation, rules::Rules};
 use crate::{
     backend::Backend,
-    field::Field,
-    group::{Affine, Curve, FamilySpec, Representation},
+    field::{
+        Field,
+        encoded::{from_integer, to_integer},
+    },
+    group::{Affine, Array, Checksum, Curve, FamilySpec, Representation},
 };
 
-/// An affine point of the curve itself, which can be O.
-pub type Point<R> = Affine<<R as Representation>::Model>;
+/// The encoded coordinates of an affine point of the curve itself, and then zeros. The point can be O.
+pub type Coordinates = [u128; 3];
 
-pub struct Candidate<R: Selectable> {
+pub struct Candidate {
     pub index: u32,
     /// What was drawn from the seed: the constant, or the β of a GLS curve.
-    pub drawn: R::Field,
-    pub constant: R::Field,
-    pub curve: Curve<R>,
+    pub drawn: u128,
+    pub curve: Box<dyn Arithmetic>,
 }
 
-impl<R: Selectable> Candidate<R> {
-    /// `None` if the candidate is skipped.
-    pub fn new(index: u32, drawn: R::Field, backend: Backend) -> Option<Self> {
-        let constant = if R::Family::GLS { drawn.square().square() } else { drawn };
-        if R::Model::skips(constant) {
-            return None;
-        }
-        Some(Self { index, drawn, constant, curve: Curve::new(constant, backend)? })
-    }
-
-    /// One of the points ±P ≠ O that a coordinate names, if it names any.
-    pub fn point_at(&self, coordinate: R::Field) -> Option<Point<R>> {
-        self.curve.model().point_at(self.constant, coordinate, self.curve.backend())
-    }
-
-    /// The point whose image on the model's Weierstrass equation has this x.
-    pub fn point_over(&self, x: R::Field) -> Option<Point<R>> {
-        self.point_at(R::Model::coordinate_at(self.constant, x)?)
-    }
-
+impl Candidate {
     /// k·P.
-    pub fn multiple(&self, point: &Point<R>, k: u128) -> Point<R> {
-        if k == 1 { *point } else { self.curve.multiple(point, k) }
+    pub fn times(&self, point: &Coordinates, k: u128) -> Coordinates {
+        if k == 1 { *point } else { self.curve.times(point, k) }
     }
 
     /// Whether k·P = O.
-    pub fn kills(&self, k: u128, point: &Point<R>) -> bool {
-        R::Model::coordinate(&self.multiple(point, k)).is_none()
+    pub fn kills(&self, k: u128, point: &Coordinates) -> bool {
+        self.curve.coordinate(&self.times(point, k)).is_none()
     }
+}
+
+/// A curve under its model's [`Rules`], with every field element encoded.
+pub trait Arithmetic {
+    /// An isomorphic Weierstrass curve.
+    fn equation(&self) -> Equation<u128>;
+    /// One of the points ±P ≠ O that a coordinate names, if it names any.
+    fn point_at(&self, coordinate: u128) -> Option<Coordinates>;
+    /// The coordinate that names a point, unless that is O.
+    fn coordinate(&self, point: &Coordinates) -> Option<u128>;
+    /// Offers `accept` the coordinates of points that `order` kills, here or on the twist, until it takes one.
+    fn find_torsion(&self, order: u32, accept: &mut dyn FnMut(u128) -> bool);
+    /// k·P.
+    fn times(&self, point: &Coordinates, k: u128) -> Coordinates;
+    /// Its group, with the map of its family.
+    fn into_checksum(self: Box<Self>) -> Box<dyn Checksum>;
+}
+
+/// The curve that a family makes of what was drawn, unless it is skipped.
+pub fn curve<S: FamilySpec<Fastest: Representation<Model: Rules>>>(
+    drawn: u128,
+    backend: Backend,
+) -> Option<Box<dyn Arithmetic>> {
+    let drawn: <S::Fastest as Representation>::Field = from_integer(drawn);
+    let constant = if S::GLS { drawn.square().square() } else { drawn };
+    if <S::Fastest as Representation>::Model::skips(constant) {
+        return None;
+    }
+    Some(Box::new(Typed { constant, curve: Curve::new(constant, backend)?.with_map_of::<S>() }))
+}
+
+struct Typed<R: Representation> {
+    constant: R::Field,
+    curve: Curve<R>,
+}
+
+impl<R: Representation<Model: Rules>> Arithmetic for Typed<R> {
+    fn equation(&self) -> Equation<u128> {
+        let Equation { a1, a2, a4, a6 } = R::Model::equation(self.constant);
+        Equation { a1: to_integer(a1), a2: to_integer(a2), a4: to_integer(a4), a6: to_integer(a6) }
+    }
+
+    fn point_at(&self, coordinate: u128) -> Option<Coordinates> {
+        let point = self.curve.model().point_at(self.constant, from_integer(coordinate), self.curve.backend())?;
+        Some(encode(point.as_ref()))
+    }
+
+    fn coordinate(&self, point: &Coordinates) -> Option<u128> {
+        R::Model::coordinate(&decode(point)).map(to_integer)
+    }
+
+    fn find_torsion(&self, order: u32, accept: &mut dyn FnMut(u128) -> bool) {
+        R::Model::find_torsion(self.constant, order, &mut |x| match R::Model::coordinate_at(self.constant, x) {
+            Some(coordinate) => accept(to_integer(coordinate)),
+            None => false,
+        });
+    }
+
+    fn times(&self, point: &Coordinates, k: u128) -> Coordinates {
+        let point: Affine<R::Model> = decode(point);
+        encode(self.curve.times(&point, k).as_ref())
+    }
+
+    fn into_checksum(self: Box<Self>) -> Box<dyn Checksum> {
+        Box::new(self.curve)
+    }
+}
+
+fn encode<F: Field>(point: &[F]) -> Coordinates {
+    let mut coordinates = [0; 3];
+    for i in 0..point.len() {
+        coordinates[i] = to_integer(point[i]);
+    }
+    coordinates
+}
+
+fn decode<F: Field, A: Array<F>>(coordinates: &Coordinates) -> A {
+    let mut point = A::filled(F::ZERO);
+    for (i, &coordinate) in coordinates[..A::LEN].iter().enumerate() {
+        point.as_mut()[i] = from_integer(coordinate);
+    }
+    point
 }

@@ -8,8 +8,9 @@
 //! f_(2m)   = f_m·(f_(m+2)·f_(m−1)² − f_(m−2)·f_(m+1)²).
 //! ```
 
-use super::{field::times, polynomial::Polynomial};
-use crate::field::Field;
+use alloc::vec;
+
+use crate::field::{Field, polynomial::Polynomial};
 
 /// y² + a1·xy = x³ + a2·x² + a4·x + a6.
 #[derive(Clone, Copy)]
@@ -31,41 +32,60 @@ impl<F: Field> Equation<F> {
     }
 
     /// A polynomial among whose roots is the x of every point of order n ≥ 2.
-    pub fn torsion(&self, n: u32) -> Polynomial<F> {
-        if n == 2 { self.psi_2_squared() } else { self.division(n) }
+    #[inline(never)]
+    pub fn torsion(&self, n: usize) -> Polynomial<F> {
+        let [b2, b4, b6, b8] = self.b_invariants();
+        let psi_2_squared = Polynomial::new(&[b6, times(2, b4), b2, times(4, F::ONE)]);
+        if n == 2 {
+            return psi_2_squared;
+        }
+        // Entry i is f_i. Only those up to n/2 + 2 lead to f_n.
+        let (c0, c1) = (b4 * b8 - b6.square(), b2 * b8 - b4 * b6);
+        let mut f = vec![
+            Polynomial::new(&[]),
+            Polynomial::new(&[F::ONE]),
+            Polynomial::new(&[F::ONE]),
+            Polynomial::new(&[b8, times(3, b6), times(3, b4), b2, times(3, F::ONE)]),
+            Polynomial::new(&[c0, c1, times(10, b8), times(10, b6), times(5, b4), b2, times(2, F::ONE)]),
+        ];
+        if n < f.len() {
+            return f.swap_remove(n);
+        }
+        while f.len() <= n / 2 + 2 {
+            f.push(division(f.len(), &f, &psi_2_squared));
+        }
+        division(n, &f, &psi_2_squared)
     }
 
+    #[inline(never)]
     fn b_invariants(&self) -> [F; 4] {
         let b2 = self.a1.square() + times(4, self.a2);
         [b2, times(2, self.a4), times(4, self.a6), b2 * self.a6 - self.a4.square()]
     }
+}
 
-    fn psi_2_squared(&self) -> Polynomial<F> {
-        let [b2, b4, b6, _] = self.b_invariants();
-        Polynomial::new([b6, times(2, b4), b2, times(4, F::ONE)])
+/// f_n for n ≥ 5, from those up to n/2 + 2.
+fn division<F: Field>(n: usize, f: &[Polynomial<F>], psi_2_squared: &Polynomial<F>) -> Polynomial<F> {
+    let m = n / 2;
+    if n.is_multiple_of(2) {
+        return &product([&f[m], &f[m + 2], &f[m - 1], &f[m - 1]]) - &product([&f[m], &f[m - 2], &f[m + 1], &f[m + 1]]);
     }
+    let mut terms = [product([&f[m + 2], &f[m], &f[m], &f[m]]), product([&f[m - 1], &f[m + 1], &f[m + 1], &f[m + 1]])];
+    terms[m % 2] = &terms[m % 2] * &(psi_2_squared * psi_2_squared);
+    &terms[0] - &terms[1]
+}
 
-    /// f_n, for n ≥ 1.
-    fn division(&self, n: u32) -> Polynomial<F> {
-        let [b2, b4, b6, b8] = self.b_invariants();
-        let product = |indices: &[u32]| {
-            indices.iter().fold(Polynomial::new([F::ONE]), |product, &index| &product * &self.division(index))
-        };
-        let m = n / 2;
-        match n {
-            1 | 2 => Polynomial::new([F::ONE]),
-            3 => Polynomial::new([b8, times(3, b6), times(3, b4), b2, times(3, F::ONE)]),
-            4 => {
-                let (c0, c1) = (b4 * b8 - b6.square(), b2 * b8 - b4 * b6);
-                Polynomial::new([c0, c1, times(10, b8), times(10, b6), times(5, b4), b2, times(2, F::ONE)])
-            }
-            _ if n.is_multiple_of(2) => &product(&[m, m + 2, m - 1, m - 1]) - &product(&[m, m - 2, m + 1, m + 1]),
-            _ => {
-                let mut terms = [product(&[m + 2, m, m, m]), product(&[m - 1, m + 1, m + 1, m + 1])];
-                let (even, square) = (&mut terms[m as usize % 2], self.psi_2_squared());
-                *even = &*even * &(&square * &square);
-                &terms[0] - &terms[1]
-            }
-        }
+#[inline(never)]
+fn product<F: Field>([a, b, c, d]: [&Polynomial<F>; 4]) -> Polynomial<F> {
+    &(a * b) * &(c * d)
+}
+
+/// The sum of n copies of an element, for a small n.
+#[inline(never)]
+fn times<F: Field>(n: u8, element: F) -> F {
+    let mut sum = F::ZERO;
+    for _ in 0..n {
+        sum = sum + element;
     }
+    sum
 }

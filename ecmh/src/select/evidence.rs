@@ -10,14 +10,13 @@ use core::fmt::Display;
 
 use unsigned_varint::{decode, encode};
 
-use super::{
-    Candidates, Finding, Findings, MAX_CANDIDATES, Selected,
-    rules::{Counter, Effort, Selectable},
-    witness::Witness,
+use super::{Candidates, Finding, Findings, MAX_CANDIDATES, Selected, rules::Effort, witness::Witness};
+use crate::{
+    Error, ErrorKind,
+    field::encoded::{Encoded, integer},
 };
-use crate::{Error, ErrorKind, field::Field};
 
-impl<R: Selectable> Candidates<R> {
+impl Candidates {
     /// The evidence for what a search found.
     pub fn prove(&self, index: u32, r: u128, findings: &Findings) -> Result<Vec<u8>, Error> {
         let mut counter = self.counter()?;
@@ -25,15 +24,15 @@ impl<R: Selectable> Candidates<R> {
             let m = match finding {
                 Finding::Sieved(witness) => return Ok(witness),
                 Finding::Counted(m) => m,
-                Finding::Composite => counter.count(candidate.constant, Effort::Whole)?.unwrap_or(0),
+                Finding::Composite => counter.count(candidate.curve.equation(), Effort::Whole)?.unwrap_or(0),
             };
-            self.refute(&candidate, m, &mut counter)
+            self.refute(&candidate, m, &mut *counter)
         });
-        Ok(write::<R::Field>(index, r, &witnesses.collect::<Result<Vec<_>, _>>()?))
+        Ok(write(&self.selection.field, index, r, &witnesses.collect::<Result<Vec<_>, _>>()?))
     }
 
     /// The curve that the evidence establishes. The work is bounded by the witnesses that are present.
-    pub fn verify(&self, evidence: &[u8]) -> Result<Selected<R>, Error> {
+    pub fn verify(&self, evidence: &[u8]) -> Result<Selected, Error> {
         let (index, r, mut rest) = read_head(evidence).ok_or_else(|| refusal("it ends before its index and order"))?;
         if index >= MAX_CANDIDATES {
             return Err(refusal(format_args!("its index, {index}, is not below {MAX_CANDIDATES}")));
@@ -42,23 +41,24 @@ impl<R: Selectable> Candidates<R> {
         if let Some(objection) = self.orders.objection(r) {
             return Err(refusal(format_args!("its r {objection}")));
         }
-        let selected = self.confirm(&candidate, r).ok_or_else(|| refusal("its r is not that of its curve"))?;
+        let selected = self.confirm(candidate, r).ok_or_else(|| refusal("its r is not that of its curve"))?;
 
         for earlier in self.before(index) {
             let fault = |fault| refusal(format_args!("the witness against candidate {} {fault}", earlier.index));
-            let (label, coordinate) = read_witness(&mut rest).ok_or_else(|| fault("is missing or malformed"))?;
-            let point = earlier.point_at(coordinate).ok_or_else(|| fault("names no point of that curve"))?;
+            let witness = read_witness(&self.selection.field, &mut rest);
+            let Witness { label, coordinate } = witness.ok_or_else(|| fault("is missing or malformed"))?;
+            let point = earlier.curve.point_at(coordinate).ok_or_else(|| fault("names no point of that curve"))?;
             self.judge(&earlier, label, &point).ok_or_else(|| fault("does not refute it"))?;
         }
         if rest.is_empty() { Ok(selected) } else { Err(refusal("it goes on after its last witness")) }
     }
 }
 
-pub(super) fn write<F: Field>(index: u32, r: u128, witnesses: &[Witness]) -> Vec<u8> {
+pub(super) fn write(field: &Encoded, index: u32, r: u128, witnesses: &[Witness]) -> Vec<u8> {
     let mut bytes = [&index.to_le_bytes()[..], &r.to_le_bytes()].concat();
     for witness in witnesses {
         bytes.extend(encode::u128(witness.label, &mut encode::u128_buffer()));
-        bytes.extend(&witness.coordinate.to_le_bytes()[..F::BYTES]);
+        bytes.extend(&witness.coordinate.to_le_bytes()[..field.bytes]);
     }
     bytes
 }
@@ -69,11 +69,12 @@ pub(super) fn read_head(bytes: &[u8]) -> Option<(u32, u128, &[u8])> {
     Some((u32::from_le_bytes(*index), u128::from_le_bytes(*r), rest))
 }
 
-pub(super) fn read_witness<F: Field>(bytes: &mut &[u8]) -> Option<(u128, F)> {
+pub(super) fn read_witness(field: &Encoded, bytes: &mut &[u8]) -> Option<Witness> {
     // The decoder drops bits beyond the 128th, so the label must also be what the encoder writes.
     let label = decode::u128(bytes).ok()?.0;
     *bytes = bytes.strip_prefix(encode::u128(label, &mut encode::u128_buffer()))?;
-    Some((label, F::from_le_bytes(bytes.split_off(..F::BYTES)?)?))
+    let coordinate = integer(bytes.split_off(..field.bytes)?);
+    ((field.reduce)(coordinate) == coordinate).then_some(Witness { label, coordinate })
 }
 
 /// The error for a certificate that is damaged or dishonest.

@@ -7,39 +7,29 @@ mod agm;
 mod candidate;
 mod equation;
 mod evidence;
-mod field;
 mod gp;
 mod modular;
 mod order;
-mod polynomial;
 mod prime;
 mod rules;
+mod selection;
 mod witness;
 
 #[cfg(test)]
 mod tests;
 
-use alloc::{format, string::String, vec::Vec};
-use core::{f64::consts::PI, marker::PhantomData};
+use alloc::{boxed::Box, format, string::String, vec::Vec};
 
 use sha2::{Digest, Sha256};
 
 use self::{
-    candidate::{Candidate, Point},
-    field::{to_base, to_integer},
+    candidate::{Candidate, Coordinates},
     order::Orders,
-    rules::{Counter, Effort, Rules},
+    rules::{Counter, Effort},
     witness::Witness,
 };
-pub use self::{evidence::refusal, rules::Selectable};
-use crate::{
-    Error, ErrorKind,
-    backend::Backend,
-    field::Field,
-    group::{Curve, FamilySpec, Representation},
-};
-
-type CounterOf<R> = <<R as Representation>::Model as Rules>::Counter;
+pub use self::{evidence::refusal, rules::Selectable, selection::Selection};
+use crate::{Error, ErrorKind, backend::Backend, field::encoded::integer, group::Checksum};
 
 /// Selection gives up after this many candidates. Some hundreds are usual.
 const MAX_CANDIDATES: u32 = 1 << 16;
@@ -87,9 +77,9 @@ impl CurveInfo {
 }
 
 /// A candidate whose order was checked to be admissible.
-pub struct Selected<R: Selectable> {
+pub struct Selected {
     pub info: CurveInfo,
-    pub curve: Curve<R>,
+    pub checksum: Box<dyn Checksum>,
 }
 
 /// What a search learnt about each candidate that it rejected, kept so that a prover need not learn it again.
@@ -105,51 +95,35 @@ enum Finding {
     Composite,
 }
 
-/// The candidates of one seed, in the family of the representation `R`.
-pub struct Candidates<R> {
+/// The candidates of one seed, in one family.
+pub struct Candidates {
+    selection: &'static Selection,
     seed: [u8; 32],
     curve_tag: Tag,
     point_tag: Tag,
     orders: Orders,
     backend: Backend,
-    representation: PhantomData<R>,
 }
 
-impl<R: Selectable> Candidates<R> {
-    /// Whether a search needs no outside program.
-    pub const IS_NATIVE: bool = CounterOf::<R>::IS_NATIVE;
-    const COFACTOR: u128 = R::Model::COFACTOR as u128;
-    /// A GLS curve is counted over the subfield, for less than it costs to sieve.
-    const SIEVE: &[u32] = if R::Family::GLS { &[] } else { R::Model::SIEVE };
-
-    pub fn new(seed: [u8; 32], backend: Backend) -> Result<Self, Error> {
-        let orders = field::size::<R::Field>().and_then(|q| Orders::new(q, R::Model::COFACTOR)).ok_or_else(|| {
+impl Candidates {
+    pub fn new(selection: &'static Selection, seed: [u8; 32], backend: Backend) -> Result<Self, Error> {
+        let orders = selection.field.size.and_then(|q| Orders::new(q, selection.cofactor)).ok_or_else(|| {
             Error::new(ErrorKind::Unsupported, "this family's r can exceed 128 bits; choose a smaller field")
         })?;
-        let [curve_tag, point_tag] = ["curve/", "point/"].map(|kind| Tag::new(&[kind, R::Family::TAG]));
-        Ok(Self { seed, curve_tag, point_tag, orders, backend, representation: PhantomData })
+        let [curve_tag, point_tag] = ["curve/", "point/"].map(|kind| Tag::new(&[kind, selection.tag]));
+        Ok(Self { selection, seed, curve_tag, point_tag, orders, backend })
     }
 
-    /// The base-2 logarithms of the cost of Pollard's rho, and of the cheapest known collision.
-    pub fn strength() -> [f64; 2] {
-        let birthday = |classes: f64| libm::log2(PI * classes / 2.0) / 2.0;
-        let q = field::size::<R::Field>().unwrap_or(u128::MAX) as f64;
-        // Rho walks on classes under negation, and under the endomorphism of a GLS curve.
-        let rho = birthday(q / Self::COFACTOR as f64 / if R::Family::GLS { 4.0 } else { 2.0 });
-        [rho, rho.min(birthday(q / R::Model::CROWDING))]
-    }
-
-    /// Finds the first admissible candidate.
-    pub fn search(&self) -> Result<(Selected<R>, Findings), Error> {
+    /// Finds the first admissible candidate, and notes what it learns of the others.
+    pub fn search(&self, findings: &mut Findings) -> Result<Selected, Error> {
         let mut counter = self.counter()?;
-        let mut findings = Vec::new();
         for candidate in self.before(MAX_CANDIDATES) {
-            findings.push(match self.sieve(&candidate) {
+            findings.0.push(match self.sieve(&candidate) {
                 Some(witness) => Finding::Sieved(witness),
-                None => match counter.count(candidate.constant, Effort::UntilComposite)? {
+                None => match counter.count(candidate.curve.equation(), Effort::UntilComposite)? {
                     Some(r) if self.orders.objection(r).is_none() => {
-                        let selected = self.confirm(&candidate, r).ok_or_else(|| miscounted(candidate.index))?;
-                        return Ok((selected, Findings(findings)));
+                        let index = candidate.index;
+                        return self.confirm(candidate, r).ok_or_else(|| miscounted(index));
                     }
                     Some(m) => Finding::Counted(m),
                     None => Finding::Composite,
@@ -160,47 +134,57 @@ impl<R: Selectable> Candidates<R> {
         Err(Error::new(ErrorKind::Limit, message))
     }
 
-    fn counter(&self) -> Result<CounterOf<R>, Error> {
-        Counter::start(self.backend, R::Family::GLS)
+    fn counter(&self) -> Result<Box<dyn Counter>, Error> {
+        (self.selection.counter)(self.selection, self.backend)
+    }
+
+    fn cofactor(&self) -> u128 {
+        self.selection.cofactor.into()
     }
 
     /// The candidate at an index, unless it is skipped.
-    fn get(&self, index: u32) -> Option<Candidate<R>> {
-        let drawn = R::Field::from_hash(&self.curve_tag.hash(&[&self.seed, &[0; 32], &index.to_le_bytes()]));
-        Candidate::new(index, if R::Family::GLS { to_base(drawn) } else { drawn }, self.backend)
+    fn get(&self, index: u32) -> Option<Candidate> {
+        let hash = self.curve_tag.hash(&[&self.seed, &[0; 32], &index.to_le_bytes()]);
+        let drawn = self.selection.constant(integer(&hash[..16]));
+        Some(Candidate { index, drawn, curve: (self.selection.curve)(drawn, self.backend)? })
     }
 
     /// The candidates before an index that are not skipped.
-    fn before(&self, end: u32) -> impl Iterator<Item = Candidate<R>> {
+    fn before(&self, end: u32) -> impl Iterator<Item = Candidate> {
         (0..end).filter_map(|index| self.get(index))
     }
 
     /// The points hashed from the seed and a candidate's index.
-    fn points(&self, candidate: &Candidate<R>) -> impl Iterator<Item = Point<R>> {
+    fn points(&self, candidate: &Candidate) -> impl Iterator<Item = Coordinates> {
         (0..256u32).filter_map(|k| {
             let hash = self.point_tag.hash(&[&self.seed, &candidate.index.to_le_bytes(), &k.to_le_bytes()]);
-            candidate.point_at(Field::from_hash(&hash))
+            candidate.curve.point_at(integer(&hash[..16]))
         })
     }
 
     /// Looks for a point of small order. A root may belong to the twist, so it is judged as any witness is.
-    fn sieve(&self, candidate: &Candidate<R>) -> Option<Witness> {
-        Self::SIEVE.iter().find_map(|&order| {
-            let accept = |x| self.judge(candidate, order.into(), &candidate.point_over(x)?);
-            R::Model::find_torsion(candidate.constant, order, accept)
+    fn sieve(&self, candidate: &Candidate) -> Option<Witness> {
+        self.selection.sieve.iter().find_map(|&order| {
+            let mut witness = None;
+            candidate.curve.find_torsion(order, &mut |coordinate| {
+                let point = candidate.curve.point_at(coordinate);
+                witness = point.and_then(|point| self.judge(candidate, order.into(), &point));
+                witness.is_some()
+            });
+            witness
         })
     }
 
     /// Checks that a curve has a point of order r. For an admissible r, that leaves it one order in the Hasse interval.
-    fn confirm(&self, candidate: &Candidate<R>, r: u128) -> Option<Selected<R>> {
-        let mut multiples = self.points(candidate).map(|point| candidate.multiple(&point, Self::COFACTOR));
-        let point = multiples.find(|point| !candidate.kills(1, point))?;
+    fn confirm(&self, candidate: Candidate, r: u128) -> Option<Selected> {
+        let multiples = |point| candidate.times(&point, self.cofactor());
+        let point = self.points(&candidate).map(multiples).find(|point| !candidate.kills(1, point))?;
         // r·Q = O is tested as (r + 1)·Q = Q. Formulas that are complete on curves of odd order can collapse to zeros on
         // others, where a prover's choice of r leads them; zeros could pass for O, but not for Q.
-        (candidate.multiple(&point, r + 1).as_ref() == point.as_ref()).then(|| {
-            let Candidate { index, drawn, ref curve, .. } = *candidate;
-            let info = CurveInfo { index, constant: to_integer(drawn), r, cofactor: R::Model::COFACTOR };
-            Selected { info, curve: curve.clone() }
+        (candidate.times(&point, r + 1) == point).then(|| {
+            let Candidate { index, drawn, curve } = candidate;
+            let info = CurveInfo { index, constant: drawn, r, cofactor: self.selection.cofactor };
+            Selected { info, checksum: curve.into_checksum() }
         })
     }
 }

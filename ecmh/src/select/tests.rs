@@ -4,11 +4,10 @@ use std::{format, fs, string::ToString, vec::Vec};
 
 use super::{
     evidence::{read_head, read_witness, write},
-    field::{integer, is_binary},
     prime::is_prime,
     *,
 };
-use crate::{group::shipped, namespace::Certificate};
+use crate::{Family, namespace::Certificate};
 
 /// An endless, repeatable run of numbers.
 pub fn numbers(name: &str) -> impl Iterator<Item = u128> + use<> {
@@ -17,35 +16,42 @@ pub fn numbers(name: &str) -> impl Iterator<Item = u128> + use<> {
 }
 
 /// A family's committed certificate, taken apart.
-struct Known<R> {
-    candidates: Candidates<R>,
+struct Known {
+    candidates: Candidates,
     index: u32,
     r: u128,
     witnesses: Vec<Witness>,
 }
 
-impl<R: Selectable> Known<R> {
-    /// `None` for a family that a spec added, which has no certificate in the repository.
-    fn load() -> Option<Self> {
-        let name = R::Family::NAME;
-        let file = fs::read(format!("{}/tests/data/v1/{name}.cert", env!("CARGO_MANIFEST_DIR"))).ok()?;
+impl Known {
+    /// A family that a spec added has no certificate in the repository, and is left out.
+    fn all() -> impl Iterator<Item = Self> {
+        Family::all().filter_map(Self::load)
+    }
+
+    fn load(family: Family) -> Option<Self> {
+        let selection = family.selection()?;
+        let file = fs::read(format!("{}/tests/data/v1/{family}.cert", env!("CARGO_MANIFEST_DIR"))).ok()?;
         let certificate = Certificate::parse(&file).unwrap();
         let (index, r, mut rest) = read_head(certificate.evidence).unwrap();
-        let witnesses = core::iter::from_fn(|| read_witness::<R::Field>(&mut rest));
-        let witnesses = witnesses.map(|(label, point)| Witness { label, coordinate: to_integer(point) }).collect();
-        let candidates = Candidates::new(*certificate.beacon.as_bytes(), Backend::cached()).unwrap();
+        let witnesses = core::iter::from_fn(|| read_witness(&selection.field, &mut rest)).collect();
+        let candidates = Candidates::new(selection, *certificate.beacon.as_bytes(), Backend::cached()).unwrap();
         Some(Self { candidates, index, r, witnesses })
+    }
+
+    fn verify(&self, index: u32, r: u128, witnesses: &[Witness]) -> Result<Selected, Error> {
+        self.candidates.verify(&write(&self.candidates.selection.field, index, r, witnesses))
     }
 
     #[track_caller]
     fn assert_refused(&self, index: u32, r: u128, witnesses: &[Witness], cause: &str) {
-        let error = self.candidates.verify(&write::<R::Field>(index, r, witnesses)).err().expect("a refusal");
+        let error = self.verify(index, r, witnesses).err().expect("a refusal");
         assert!(error.kind() == ErrorKind::Corrupt && error.to_string().contains(cause), "{error}, not {cause:?}");
     }
 
     fn refuses_a_false_head_or_length(&self) {
-        let Self { candidates, index, r, witnesses } = self;
-        assert_eq!(candidates.verify(&write::<R::Field>(*index, *r, witnesses)).unwrap().info.r, *r);
+        let Self { index, r, witnesses, .. } = self;
+        assert_eq!(self.verify(*index, *r, witnesses).unwrap().info.r, *r);
 
         self.assert_refused(u32::MAX, *r, witnesses, "is not below");
         self.assert_refused(*index, *r, &witnesses[..witnesses.len() - 1], "is missing");
@@ -57,21 +63,21 @@ impl<R: Selectable> Known<R> {
     }
 
     fn refuses_points_that_are_not_witnesses(&self) {
-        let curve = self.candidates.before(self.index).next().unwrap();
-        let with = |label, coordinate: R::Field| {
-            [&[Witness { label, coordinate: to_integer(coordinate) }], &self.witnesses[1..]].concat()
-        };
-        let elements = numbers("twist").map(|n| R::Field::from_hash(&n.to_le_bytes()));
-        let stray = elements.into_iter().find(|&element| curve.point_at(element).is_none()).unwrap();
+        let candidate = self.candidates.before(self.index).next().unwrap();
+        let field = &self.candidates.selection.field;
+        let with = |label, coordinate| [&[Witness { label, coordinate }], &self.witnesses[1..]].concat();
+        let stray = numbers("twist").map(field.reduce).find(|&x| candidate.curve.point_at(x).is_none()).unwrap();
+        self.assert_refused(self.index, self.r, &with(self.witnesses[0].label, u128::MAX), "is missing or malformed");
         self.assert_refused(self.index, self.r, &with(self.witnesses[0].label, stray), "names no point");
 
         // The point of order 2 is x = 0 on a binary curve, and y = −1 on an Edwards curve, where y = 1 is O.
         let composite = self.candidates.orders.hasse.start().next_multiple_of(3);
-        if is_binary::<R::Field>() {
-            self.assert_refused(self.index, self.r, &with(2 * composite, R::Field::ZERO), "names no point");
-        } else if R::Model::COFACTOR == 4 {
-            self.assert_refused(self.index, self.r, &with(3, R::Field::ONE), "names no point");
-            for (label, y) in [(8, -R::Field::ONE), (3, -R::Field::ONE), (8, R::Field::ZERO), (4, R::Field::ZERO)] {
+        if field.is_binary {
+            self.assert_refused(self.index, self.r, &with(2 * composite, 0), "names no point");
+        } else if self.candidates.cofactor() == 4 {
+            let minus_one = u128::from_str_radix(field.characteristic, 16).unwrap() - 1;
+            self.assert_refused(self.index, self.r, &with(3, 1), "names no point");
+            for (label, y) in [(8, minus_one), (3, minus_one), (8, 0), (4, 0)] {
                 self.assert_refused(self.index, self.r, &with(label, y), "does not refute");
             }
         }
@@ -80,42 +86,42 @@ impl<R: Selectable> Known<R> {
     /// Every label that is near a rule, with O, every point of small order on the curve or its twist, and others.
     fn no_point_refutes_the_admissible_curve(&self) {
         let (candidates, r) = (&self.candidates, self.r);
-        let (curve, hasse) = (candidates.get(self.index).unwrap(), &candidates.orders.hasse);
-        let mut points: Vec<_> = candidates.points(&curve).take(4).collect();
-        points.extend(points.clone().iter().flat_map(|point| [4, r].map(|k| curve.multiple(point, k))));
-        points.push(curve.multiple(&points[5], 4));
-        assert!(curve.kills(1, points.last().unwrap()));
+        let (candidate, hasse) = (candidates.get(self.index).unwrap(), &candidates.orders.hasse);
+        let mut points: Vec<_> = candidates.points(&candidate).take(4).collect();
+        points.extend(points.clone().iter().flat_map(|point| [4, r].map(|k| candidate.times(point, k))));
+        points.push(candidate.times(&points[5], 4));
+        assert!(candidate.kills(1, points.last().unwrap()));
         for order in [2, 3, 4, 5, 7] {
-            R::Model::find_torsion(curve.constant, order, |x| {
-                points.extend(curve.point_over(x));
-                None::<()>
+            candidate.curve.find_torsion(order, &mut |coordinate| {
+                points.extend(candidate.curve.point_at(coordinate));
+                false
             });
         }
         let large = [r, r + 2, *hasse.start() - 1, *hasse.start(), *hasse.end()];
         let multiples = large.into_iter().flat_map(|m| (1..=4).filter_map(move |k| m.checked_mul(k)));
         for label in (0..=16).chain(multiples).chain([u128::MAX]) {
-            assert!(points.iter().all(|point| candidates.judge(&curve, label, point).is_none()), "label {label}");
+            assert!(points.iter().all(|point| candidates.judge(&candidate, label, point).is_none()), "label {label}");
         }
     }
 
     /// The sieve finds a point exactly when the order has one of its factors, and a true composite order is refused.
     fn the_sieve_and_the_verifier_agree_with_the_count(&self, how_many: usize) {
         let mut counter = self.candidates.counter().unwrap();
-        for (position, curve) in self.candidates.before(self.index).take(how_many).enumerate() {
-            let index = curve.index;
-            let m = counter.count(curve.constant, Effort::Whole).unwrap().unwrap();
+        for (position, candidate) in self.candidates.before(self.index).take(how_many).enumerate() {
+            let index = candidate.index;
+            let m = counter.count(candidate.curve.equation(), Effort::Whole).unwrap().unwrap();
             let divides =
-                |&order: &u32| (m % u128::from(order) * Candidates::<R>::COFACTOR).is_multiple_of(order.into());
-            let sieved = self.candidates.sieve(&curve).map(|witness| witness.label as u32);
-            assert_eq!(sieved, Candidates::<R>::SIEVE.iter().copied().find(divides), "candidate {index}");
+                |&order: &u32| (m % u128::from(order) * self.candidates.cofactor()).is_multiple_of(order.into());
+            let sieved = self.candidates.sieve(&candidate).map(|witness| witness.label as u32);
+            assert_eq!(sieved, self.candidates.selection.sieve.iter().copied().find(divides), "candidate {index}");
 
-            assert!(self.candidates.confirm(&curve, m).is_some());
+            assert!(self.candidates.confirm(self.candidates.get(index).unwrap(), m).is_some());
             self.assert_refused(index, m, &self.witnesses[..position], "is not prime");
             // The prover reaches a witness from the count too, whatever the sieve would have found.
-            let witness = self.candidates.refute(&curve, m, &mut counter).unwrap();
+            let witness = self.candidates.refute(&candidate, m, &mut *counter).unwrap();
             let mut witnesses = self.witnesses.clone();
             witnesses[position] = witness;
-            assert!(self.candidates.verify(&write::<R::Field>(self.index, self.r, &witnesses)).is_ok());
+            assert!(self.verify(self.index, self.r, &witnesses).is_ok());
         }
     }
 
@@ -124,18 +130,18 @@ impl<R: Selectable> Known<R> {
         let candidates = &self.candidates;
         let mut counter = self.candidates.counter().unwrap();
         let mut later = Vec::new();
-        let mut rest = candidates.before(MAX_CANDIDATES).skip_while(|curve| curve.index <= self.index);
+        let mut rest = candidates.before(MAX_CANDIDATES).skip_while(|candidate| candidate.index <= self.index);
         let (index, r) = loop {
-            let curve = rest.next().unwrap();
-            match counter.count(curve.constant, Effort::Whole).unwrap().unwrap() {
-                r if is_prime(r) => break (curve.index, r),
-                m => later.push(candidates.refute(&curve, m, &mut counter).unwrap()),
+            let candidate = rest.next().unwrap();
+            match counter.count(candidate.curve.equation(), Effort::Whole).unwrap().unwrap() {
+                r if is_prime(r) => break (candidate.index, r),
+                m => later.push(candidates.refute(&candidate, m, &mut *counter).unwrap()),
             }
         };
 
         let first = candidates.get(self.index).unwrap();
-        let point = first.multiple(&candidates.points(&first).next().unwrap(), 2);
-        let coordinate = to_integer(R::Model::coordinate(&point).unwrap());
+        let point = first.times(&candidates.points(&first).next().unwrap(), 2);
+        let coordinate = first.curve.coordinate(&point).unwrap();
         let cause = format!("against candidate {} ", self.index);
         self.assert_refused(index, r, &[&self.witnesses[..], &later].concat(), &cause);
         for label in [self.r, 2 * self.r] {
@@ -145,54 +151,42 @@ impl<R: Selectable> Known<R> {
     }
 }
 
-fn crafted_evidence_is_refused<R: Selectable>() {
-    let Some(known) = Known::<R>::load() else { return };
-    known.refuses_a_false_head_or_length();
-    known.refuses_points_that_are_not_witnesses();
-    known.no_point_refutes_the_admissible_curve();
-    if Candidates::<R>::IS_NATIVE {
-        known.the_sieve_and_the_verifier_agree_with_the_count(40);
-        known.cannot_skip_the_admissible_curve();
-    }
-}
-
 #[test]
 fn crafted_evidence_is_refused_in_every_family() {
-    macro_rules! check {
-        ($_snake:ident, $spec:ident) => {
-            crafted_evidence_is_refused::<<shipped::$spec as FamilySpec>::Fastest>()
-        };
+    assert!(Known::load(Family::default()).is_some());
+    for known in Known::all() {
+        known.refuses_a_false_head_or_length();
+        known.refuses_points_that_are_not_witnesses();
+        known.no_point_refutes_the_admissible_curve();
+        if known.candidates.selection.is_native {
+            known.the_sieve_and_the_verifier_agree_with_the_count(40);
+            known.cannot_skip_the_admissible_curve();
+        }
     }
-    for_each_family!(check);
 }
 
 #[cfg(feature = "gp")]
 #[test]
 #[ignore = "needs gp"]
 fn the_sieve_and_the_verifier_agree_with_gp() {
-    macro_rules! check {
-        ($_snake:ident, $spec:ident) => {
-            if let Some(known) = Known::<<shipped::$spec as FamilySpec>::Fastest>::load() {
-                known.the_sieve_and_the_verifier_agree_with_the_count(8);
-            }
-        };
-    }
-    for_each_family!(check);
+    Known::all().for_each(|known| known.the_sieve_and_the_verifier_agree_with_the_count(8));
+}
+
+fn candidates(family: &str) -> Candidates {
+    Candidates::new(family.parse::<Family>().unwrap().selection().unwrap(), [0; 32], Backend::cached()).unwrap()
 }
 
 /// The constant is γ·β for two elements that one (T + 1)·h of degree 8 in Frobenius kills.
 #[test]
 fn a_curve_that_descends_is_refused_and_has_a_witness() {
-    type R = <shipped::Binary127 as FamilySpec>::Fastest;
-    let candidates = Candidates::<R>::new([0; 32], Backend::cached()).unwrap();
-    let constant = Field::from_hash(&0x62e70fc79fd32f824872217f0b7100ec_u128.to_le_bytes());
-    let (curve, mut counter) =
-        (Candidate::<R>::new(0, constant, Backend::cached()).unwrap(), candidates.counter().unwrap());
-    let r = Counter::<<R as Representation>::Model>::count(&mut counter, constant, Effort::Whole).unwrap().unwrap();
+    let (candidates, drawn) = (candidates("binary127"), 0x62e70fc79fd32f824872217f0b7100ec);
+    let curve = (candidates.selection.curve)(drawn, Backend::cached()).unwrap();
+    let mut counter = candidates.counter().unwrap();
+    let r = counter.count(curve.equation(), Effort::Whole).unwrap().unwrap();
     assert_eq!(candidates.orders.objection(r), Some("is within reach of Weil descent"));
-    assert_eq!(candidates.refute(&curve, r, &mut counter).unwrap().label, 2 * r);
+    assert_eq!(candidates.refute(&Candidate { index: 0, drawn, curve }, r, &mut *counter).unwrap().label, 2 * r);
 
-    let claim = write::<<R as Representation>::Field>(0, r, &[]);
+    let claim = write(&candidates.selection.field, 0, r, &[]);
     assert!(candidates.verify(&claim).err().unwrap().to_string().contains("Weil descent"));
 }
 
@@ -201,7 +195,6 @@ fn a_curve_that_descends_is_refused_and_has_a_witness() {
 #[test]
 #[ignore = "needs gp"]
 fn an_anomalous_candidate_has_no_certificate() {
-    let candidates = Candidates::<<shipped::Weier127 as FamilySpec>::Fastest>::new([0; 32], Backend::cached()).unwrap();
-    let error = candidates.prove(1, 0, &Findings([Finding::Counted((1 << 127) - 1)].into())).unwrap_err();
+    let error = candidates("weier127").prove(1, 0, &Findings([Finding::Counted((1 << 127) - 1)].into())).unwrap_err();
     assert!(error.kind() == ErrorKind::Unsupported && error.to_string().contains("size of the field"), "{error}");
 }

@@ -4,12 +4,11 @@ use alloc::format;
 use core::iter::successors;
 
 use super::{
-    Candidates, CounterOf,
-    candidate::{Candidate, Point},
-    field::{is_binary, to_integer},
+    Candidates,
+    candidate::{Candidate, Coordinates},
     miscounted,
     prime::{is_prime, small_factor},
-    rules::{Counter, Rules, Selectable},
+    rules::Counter,
 };
 use crate::{Error, ErrorKind};
 
@@ -20,17 +19,17 @@ pub struct Witness {
     pub coordinate: u128,
 }
 
-impl<R: Selectable> Candidates<R> {
+impl Candidates {
     /// The witness that a label and a point make, if they prove that the candidate is not admissible.
     ///
     /// On an admissible curve, a point has the prime r ≥ r_min in its order, unless the cofactor h kills it. Each arm
     /// takes labels that are no multiple of r, and rules out the points that h kills: for an odd label, that is just O.
-    pub(super) fn judge(&self, candidate: &Candidate<R>, label: u128, point: &Point<R>) -> Option<Witness> {
-        let (h, hasse, half) = (Self::COFACTOR, &self.orders.hasse, label / 2);
-        let coordinate = to_integer(R::Model::coordinate(point)?);
+    pub(super) fn judge(&self, candidate: &Candidate, label: u128, point: &Coordinates) -> Option<Witness> {
+        let (h, hasse, half) = (self.cofactor(), &self.orders.hasse, label / 2);
+        let coordinate = candidate.curve.coordinate(point)?;
         let is_decisive = if label % 2 == 1 {
             (3..*hasse.start()).contains(&label)
-        } else if is_binary::<R::Field>() {
+        } else if self.selection.field.is_binary {
             // The one multiple of r in the interval is r itself.
             hasse.contains(&half) && (!is_prime(half) || self.orders.descends(half)) && !candidate.kills(h, point)
         } else {
@@ -40,13 +39,8 @@ impl<R: Selectable> Candidates<R> {
     }
 
     /// A witness against a candidate with h·m points, where m is not admissible.
-    pub(super) fn refute(
-        &self,
-        candidate: &Candidate<R>,
-        m: u128,
-        counter: &mut CounterOf<R>,
-    ) -> Result<Witness, Error> {
-        let (h, index) = (Self::COFACTOR, candidate.index);
+    pub(super) fn refute(&self, candidate: &Candidate, m: u128, counter: &mut dyn Counter) -> Result<Witness, Error> {
+        let (h, index) = (self.cofactor(), candidate.index);
         if !self.orders.hasse.contains(&m) {
             return Err(miscounted(index));
         }
@@ -68,8 +62,8 @@ impl<R: Selectable> Candidates<R> {
                 let rest = successors(Some(m), |&m| m.is_multiple_of(prime).then(|| m / prime)).last().unwrap_or(m);
                 let (label, twos) = if prime == 2 { (2 * h, 1) } else { (prime, h) };
                 points.find_map(|point| {
-                    let cleared = candidate.multiple(&candidate.multiple(&point, twos), rest);
-                    let ladder = successors(Some(cleared), |point| Some(candidate.multiple(point, prime)));
+                    let cleared = candidate.times(&candidate.times(&point, twos), rest);
+                    let ladder = successors(Some(cleared), |point| Some(candidate.times(point, prime)));
                     ladder.take((m / rest).ilog(prime) as usize).find_map(|point| self.judge(candidate, label, &point))
                 })
             }

@@ -102,7 +102,8 @@ impl Server {
         let mut items = Vec::new();
         for id in ids {
             let item = self.set.long_item(id);
-            let item = item.ok_or_else(|| breach(format!("it asks for {}, which is not here", hex::encode(id))))?;
+            let item =
+                item.ok_or_else(|| breach(format!("it asks for {}, which is not here", const_hex::encode(id))))?;
             if item.len() > longest {
                 return Err(item_too_long(longest));
             }

@@ -4,7 +4,6 @@
 
 #[path = "../../../ecmh-field/tests/common/mod.rs"]
 mod fields;
-pub mod fixture;
-pub mod textbook;
+pub mod property;
 
 pub use fields::*;

@@ -42,14 +42,15 @@ impl Case {
         let get = |key: &str| list["cases"][name].get(key).unwrap_or(&list["defaults"][key]);
         let (text, number) = (|key| get(key).as_str().unwrap(), |key| get(key).as_u64().unwrap());
         let named = |key| {
-            let item = |name: &Value| hex::decode(list["items"][name.as_str().unwrap()].as_str().unwrap()).unwrap();
+            let item =
+                |name: &Value| const_hex::decode(list["items"][name.as_str().unwrap()].as_str().unwrap()).unwrap();
             get(key).as_array().unwrap().iter().map(item)
         };
         let common = || (0..number("common") as u32).map(|i| Sha256::digest(i.to_le_bytes()).to_vec());
 
         let mut settings = Settings::default();
         settings.inline = number("inline") as usize;
-        settings.schedule_key = get("key").as_str().map(|key| hex::decode(key).unwrap().try_into().unwrap());
+        settings.schedule_key = get("key").as_str().map(|key| const_hex::decode(key).unwrap().try_into().unwrap());
         settings.hashing = match number("mode") {
             0 => Hashing::Sha256,
             1 => Hashing::ProjectedIds(Projection::Gf2_127),
@@ -85,7 +86,7 @@ impl Case {
     pub fn lines(&self, label: &str) -> Vec<Vec<u8>> {
         let text = String::from_utf8(self.file("txt")).unwrap();
         let labelled = text.lines().filter_map(|line| line.strip_prefix(label)?.strip_prefix(' '));
-        labelled.map(|bytes| hex::decode(bytes).unwrap()).collect()
+        labelled.map(|bytes| const_hex::decode(bytes).unwrap()).collect()
     }
 
     pub fn file(&self, extension: &str) -> Vec<u8> {

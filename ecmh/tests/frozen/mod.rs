@@ -86,9 +86,9 @@ fn transcript(case: &Case) -> String {
     let mut digest = Digest::new(&case.namespace);
     digest.insert_all(&case.server);
     digest.remove_all(&case.removed);
-    assert_eq!(digest.to_string(), hex::encode(digest.to_bytes()));
+    assert_eq!(digest.to_string(), const_hex::encode(digest.to_bytes()));
     let mut text = format!("digest {digest}\n");
-    let mut line = |label: &str, bytes: &[u8]| text += &format!("{label} {}\n", hex::encode(bytes));
+    let mut line = |label: &str, bytes: &[u8]| text += &format!("{label} {}\n", const_hex::encode(bytes));
 
     let mut encoder = Encoder::new(&case.namespace, &case.settings, &case.server).unwrap();
     for cells in [3, case.cells - 3] {

@@ -32,9 +32,10 @@ type Code<F> = [F; 2];
 pub(super) fn encode<F: BinaryField>(backend: Backend, codec: Codec, points: &[[F; 3]], bytes: &mut Vec<u8>) {
     let mut codes = vec![[F::ZERO; 2]; points.len()];
     backend.run(Encode { codec, points, codes: &mut codes });
-    for [element, flag] in codes {
+    for &[element, flag] in &codes {
         bytes.extend_from_slice(element.to_le_bytes().as_ref());
-        bytes.last_mut().into_iter().for_each(|last| *last |= FLAG * flag.lane() as u8);
+        let last = bytes.len() - 1;
+        bytes[last] |= FLAG * flag.lane() as u8;
     }
 }
 
@@ -46,23 +47,28 @@ pub(super) fn decode<F: BinaryField>(backend: Backend, codec: Codec, b: F, bytes
         element[F::BYTES - 1] ^= flag;
         Some([F::from_le_bytes(&element[..F::BYTES])?, F::from_lane((flag / FLAG).into())])
     };
-    let encodings = bytes.chunks_exact(F::BYTES);
-    // No point has the code (0, 0), so it can stand for bytes that are not canonical, and for the identity.
-    let codes = Vec::from_iter(encodings.clone().map(|encoding| read(encoding).unwrap_or([F::ZERO; 2])));
+    let mut codes = Vec::with_capacity(bytes.len() / F::BYTES);
+    for encoding in bytes.chunks_exact(F::BYTES) {
+        // No point has the code (0, 0), so it can stand for bytes that are not canonical, and for the identity.
+        codes.push(read(encoding).unwrap_or([F::ZERO; 2]));
+    }
     let mut points = backend.run(Decode { backend, codec, b, codes: &codes });
-    for (point, _) in points.iter_mut().zip(encodings).filter(|(_, encoding)| encoding.iter().all(|&byte| byte == 0)) {
-        *point = Some([F::ZERO; 3]);
+    for (i, encoding) in bytes.chunks_exact(F::BYTES).enumerate() {
+        if encoding == &[0; 16][..F::BYTES] {
+            points[i] = Some([F::ZERO; 3]);
+        }
     }
     points
 }
 
 /// A draw gives x̄, with a added if its trace is 0, and bit 127 gives Tr(y).
 pub(super) fn lift<F: BinaryField>(backend: Backend, b: F, draws: &[Draw]) -> Vec<Option<[F; 3]>> {
-    let codes = Vec::from_iter(draws.iter().map(|&draw| {
+    let mut codes = Vec::with_capacity(draws.len());
+    for &draw in draws {
         let draw = u128::from_le_bytes(draw);
         let xbar = F::from_bits(draw);
-        [xbar + F::from_lane(F::A_BITS * u128::from(!xbar.has_trace())), F::from_lane(draw >> 127)]
-    }));
+        codes.push([xbar + F::from_lane(F::A_BITS * u128::from(!xbar.has_trace())), F::from_lane(draw >> 127)]);
+    }
     backend.run(Decode { backend, codec: Codec::X, b, codes: &codes })
 }
 
@@ -83,13 +89,13 @@ impl<F: BinaryField> Kernel for Encode<'_, F> {
 
     #[inline(always)]
     fn run<V: Vector>(self) {
-        for (points, codes) in self.points.chunks(V::LANES).zip(self.codes.chunks_mut(V::LANES)) {
-            let [xbar, _, ww]: [Lanes<F, V>; 3] = load_rows(points);
+        for start in (0..self.points.len()).step_by(V::LANES) {
+            let [xbar, _, ww]: [Lanes<F, V>; 3] = load_rows(&self.points[start..]);
             let code = match self.codec {
                 Codec::X => [xbar, trace_of_y(xbar, ww)],
                 Codec::W => blend(xbar.zero_lanes(), [Lanes::zero(); 2], [ww.sqrt(), Lanes::one()]),
             };
-            store_rows(&code, codes);
+            store_rows(&code, &mut self.codes[start..]);
         }
     }
 }
@@ -108,24 +114,25 @@ impl<F: BinaryField> Kernel for Decode<'_, F> {
     fn run<V: Vector>(self) -> Self::Output {
         let (a, vectors) = (Lanes::<F, V>::one().times_a(), self.codes.len().div_ceil(V::LANES));
         let mut inverter = Inverter::new(vectors);
-        for codes in self.codes.chunks(V::LANES) {
-            let [element, _]: [Lanes<F, V>; 2] = load_rows(codes);
+        for i in 0..vectors {
+            let [element, _]: [Lanes<F, V>; 2] = load_rows(&self.codes[i * V::LANES..]);
             inverter.push(if self.codec == Codec::X { element } else { (element.square() + element + a).square() });
         }
         inverter.invert(self.backend, self.b);
 
         // Each b/x̄ or b/d², which must have trace 0, and the right side of a quadratic equation, last first.
         let mut states = Vec::with_capacity(vectors);
-        for codes in self.codes.chunks(V::LANES).rev() {
-            let ([element, _], quotient): ([Lanes<F, V>; 2], _) = (load_rows(codes), inverter.pop());
+        for i in (0..vectors).rev() {
+            let [element, _]: [Lanes<F, V>; 2] = load_rows(&self.codes[i * V::LANES..]);
+            let quotient = inverter.pop();
             states.push([quotient, if self.codec == Codec::X { (element + quotient + a).square() } else { quotient }]);
         }
         Lanes::linear_each(&mut states, 1, F::QUADRATIC);
 
-        let mut points = vec![None; self.codes.len()];
-        let chunks = self.codes.chunks(V::LANES).zip(points.chunks_mut(V::LANES));
-        for ((codes, points), &[quotient, root]) in chunks.zip(states.iter().rev()) {
-            let [element, flag]: [Lanes<F, V>; 2] = load_rows(codes);
+        let mut points = vec![None; vectors * V::LANES];
+        for i in 0..vectors {
+            let [element, flag]: [Lanes<F, V>; 2] = load_rows(&self.codes[i * V::LANES..]);
+            let [quotient, root] = states[vectors - 1 - i];
             let (point, plausible) = if self.codec == Codec::X {
                 ([element, quotient, root + trace_of_y(element, root) + flag], element.trace_lanes())
             } else {
@@ -134,10 +141,11 @@ impl<F: BinaryField> Kernel for Decode<'_, F> {
             let valid = plausible & !quotient.trace_lanes();
             let mut rows = [[F::ZERO; 3]; MAX_LANES];
             store_rows(&point, &mut rows);
-            for (i, (point, row)) in points.iter_mut().zip(rows).enumerate() {
-                *point = (valid >> i & 1 == 1).then_some(row);
+            for lane in 0..V::LANES {
+                points[i * V::LANES + lane] = (valid >> lane & 1 == 1).then_some(rows[lane]);
             }
         }
+        points.truncate(self.codes.len());
         points
     }
 }

@@ -19,7 +19,7 @@ mod pornin;
 
 use alloc::vec::Vec;
 
-use super::{Codec, Draw, ItemHash, Map, Model};
+use super::{Codec, Draw, FamilyModel, ItemHash, Map, Model};
 use crate::{
     backend::{Backend, Paired, Vector},
     field::{
@@ -39,12 +39,7 @@ impl<F: BinaryField> Model for Binary<F> {
     type Parameters<T: Copy + Send + Sync> = [T; 4];
     type Affine<T: Copy + Send + Sync> = [T; 3];
 
-    const MAPS: &'static [Map] = &[Map::Pornin, Map::PorninSum, Map::TryAndIncrement];
     const ENCODED_LEN: usize = F::BYTES;
-
-    fn new(constant: F) -> Option<Self> {
-        (constant != F::ZERO).then(|| Self { b: scalar::sqrt(constant) })
-    }
 
     /// B, b, β = √b and 1/b.
     fn parameters(&self) -> [F; 4] {
@@ -57,6 +52,14 @@ impl<F: BinaryField> Model for Binary<F> {
 
     fn decode(&self, backend: Backend, codec: Codec, bytes: &[u8]) -> Vec<Option<[F; 3]>> {
         codec::decode(backend, codec, self.b, bytes)
+    }
+}
+
+impl<F: BinaryField> FamilyModel for Binary<F> {
+    const MAPS: &'static [Map] = &[Map::Pornin, Map::PorninSum, Map::TryAndIncrement];
+
+    fn new(constant: F) -> Option<Self> {
+        (constant != F::ZERO).then(|| Self { b: scalar::sqrt(constant) })
     }
 
     fn lift(&self, backend: Backend, draws: &[Draw]) -> Vec<Option<[F; 3]>> {

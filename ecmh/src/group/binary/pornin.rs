@@ -22,7 +22,7 @@ use crate::{
         batch::Inverter,
         binary::{BinaryField, Lanes},
     },
-    group::{ItemHash, coordinates::store_rows, model::first_draw},
+    group::{ItemHash, coordinates::store_rows, map::first_draw},
 };
 
 pub(super) struct Pornin<'a, F> {
@@ -69,8 +69,9 @@ impl<F: BinaryField> Kernel for Pornin<'_, F> {
         // w² + w = √m + a, and f² + f = e.
         Lanes::linear_each(&mut states, 0, F::QUARTIC);
         Lanes::linear_each(&mut states, 1, F::QUADRATIC);
-        for (points, &[w, f, _, sign]) in self.points.chunks_mut(V::LANES).zip(&states) {
-            store_rows(&from_w(w + sign, f), points);
+        for i in 0..vectors {
+            let [w, f, _, sign] = states[i];
+            store_rows(&from_w(w + sign, f), &mut self.points[i * V::LANES..]);
         }
     }
 }

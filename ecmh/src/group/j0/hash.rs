@@ -9,47 +9,59 @@ use alloc::{vec, vec::Vec};
 
 use sha2::{Digest, Sha256};
 
-use super::{Point, Spec};
-use crate::field::{Field, OddField, odd::sqrt_ratios};
+use super::FixedCurve;
+use crate::{
+    field::{Field, OddField, odd::sqrt_ratios},
+    group::Point,
+};
 
 /// A curve whose spec has a table `[hash]`.
-pub trait Suite: Spec {
+pub trait Suite: FixedCurve {
     /// The RFC's Z.
-    const Z: Self::Field;
+    const Z: Self::Coordinate;
     /// √(Z/Z₀), for the field's own non-square Z₀.
-    const ADJUSTMENT: Self::Field;
+    const ADJUSTMENT: Self::Coordinate;
     /// A and B of the isogenous curve.
-    const ISOGENOUS: [Self::Field; 2];
+    const ISOGENOUS: [Self::Coordinate; 2];
     /// Polynomials N, M and K, lowest coefficient first, such that the isogeny is (N(x)/K(x)², y·M(x)/K(x)³).
-    const ISOGENY: [&'static [Self::Field]; 3];
+    const ISOGENY: [&'static [Self::Coordinate]; 3];
 }
 
 /// The RFC's `hash_to_curve` of each message, but for `clear_cofactor`.
 pub fn to_curve<C: Suite>(messages: &[impl AsRef<[u8]>], tag: &[u8]) -> Vec<Point<C>> {
-    let inputs = Vec::from_iter(messages.iter().flat_map(|message| to_field(message.as_ref(), tag)));
-    Vec::from_iter(map::<C>(&inputs).as_chunks().0.iter().map(|&[p, q]| p + q))
+    let (mut inputs, mut points) = (Vec::with_capacity(2 * messages.len()), Vec::with_capacity(messages.len()));
+    for message in messages {
+        inputs.extend_from_slice(&to_field(message.as_ref(), tag));
+    }
+    for &[p, q] in map::<C>(&inputs).as_chunks().0 {
+        points.push(p + q);
+    }
+    points
 }
 
 /// The RFC's `map_to_curve` of each element.
-pub fn map<C: Suite>(inputs: &[C::Field]) -> Vec<Point<C>> {
+pub fn map<C: Suite>(inputs: &[C::Coordinate]) -> Vec<Point<C>> {
     let [a, b] = C::ISOGENOUS;
-    let fractions = Vec::from_iter(inputs.iter().map(|&u| {
+    let (mut fractions, mut ratios) = (Vec::with_capacity(inputs.len()), Vec::with_capacity(inputs.len()));
+    for &u in inputs {
         let t = C::Z * u.square();
         let w = t.square() + t;
-        [t, b * (w + Field::ONE), a * if w == Field::ZERO { C::Z } else { -w }]
-    }));
-    let roots = sqrt_ratios(fractions.iter().map(|&[_, n, d]| {
+        let (n, d) = (b * (w + Field::ONE), a * if w == Field::ZERO { C::Z } else { -w });
         let (square, cube) = (d.square(), d.square() * d);
-        [(n.square() + a * square) * n + b * cube, cube]
-    }));
-    Vec::from_iter(inputs.iter().zip(fractions).zip(roots).map(|((&u, [t, n, d]), (is_first, root))| {
+        fractions.push([t, n, d]);
+        ratios.push([(n.square() + a * square) * n + b * cube, cube]);
+    }
+    let (roots, mut points) = (sqrt_ratios(&ratios), Vec::with_capacity(inputs.len()));
+    for i in 0..inputs.len() {
+        let (u, [t, n, d], (is_first, root)) = (inputs[i], fractions[i], roots[i]);
         let (n, y) = if is_first { (n, root) } else { (t * n, t * u * (root * C::ADJUSTMENT)) };
-        isogeny(n, d, y.with_sign(u.sgn0()))
-    }))
+        points.push(isogeny(n, d, y.with_sign(u.sgn0())));
+    }
+    points
 }
 
 /// The image of (n/d, y). For a K of degree k, N has degree 2k + 1 and M has 3k. A root of K gives the identity.
-fn isogeny<C: Suite>(n: C::Field, d: C::Field, y: C::Field) -> Point<C> {
+fn isogeny<C: Suite>(n: C::Coordinate, d: C::Coordinate, y: C::Coordinate) -> Point<C> {
     // Each polynomial at n/d, times d to its degree.
     let [big_n, big_m, big_k] = C::ISOGENY.map(|polynomial| {
         let (&leading, rest) = polynomial.split_last().expect("no polynomial is zero");

@@ -13,25 +13,25 @@
 use alloc::vec::Vec;
 use core::hint::select_unpredictable;
 
-use super::{Signed, signed_root, where_present};
+use super::{Signed, signed_root};
 use crate::{
     backend::Backend,
     field::{OddField, batch::invert_all, odd::sqrt_ratios},
-    group::{Codec, Draw, ItemHash, Map, Model, model::first_draw},
+    group::{Codec, Draw, FamilyModel, ItemHash, Map, Model, map::first_draw},
 };
 
 /// The curve with one constant d.
 #[derive(Clone, Debug)]
-pub struct Edwards<F>(Equation<F>);
+pub struct Edwards<F>(Coefficients<F>);
 
-/// a·x² + y² = 1 + d·x²y².
+/// The a and d of a·x² + y² = 1 + d·x²y².
 #[derive(Clone, Debug)]
-pub(super) struct Equation<F> {
+pub(super) struct Coefficients<F> {
     a: F,
     pub d: F,
 }
 
-impl<F: OddField> Equation<F> {
+impl<F: OddField> Coefficients<F> {
     /// Refuses a curve whose addition law is incomplete, and the one with J = 0, where Elligator is constant.
     pub fn new(a: F, d: F) -> Option<Self> {
         (!(a * d).is_square() && (a == F::ONE || a.is_square()) && a + d != F::ZERO).then_some(Self { a, d })
@@ -49,40 +49,58 @@ impl<F: OddField> Equation<F> {
     ///
     /// With t = Z·u², the abscissas s = −J/(1 + t) and t·s sum to −J, so s² + J·s + 1 is the same at both. Then x² at
     /// the second is t times x² at the first, and just one is a square. The sign of x is 1 if that is the first.
+    #[inline(never)]
     pub fn elligator(&self, backend: Backend, hashes: &[ItemHash], points: &mut Vec<[F; 2]>) {
         let (sum, difference) = (self.a + self.d, self.d - self.a);
         let n = sum + sum;
-        let inputs = Vec::from_iter(hashes.iter().map(|hash| {
+        let (mut inputs, mut ratios) = (Vec::with_capacity(hashes.len()), Vec::with_capacity(hashes.len()));
+        for hash in hashes {
             let u = F::from_hash(&first_draw(hash));
             let t = F::NON_SQUARE * u.square();
-            (u, t, difference * (F::ONE + t))
-        }));
-        let roots = sqrt_ratios(inputs.iter().map(|&(.., m)| self.x_squared(n, m)));
+            let m = difference * (F::ONE + t);
+            inputs.push([u, t, m]);
+            ratios.push(self.x_squared(n, m));
+        }
+        let roots = sqrt_ratios(&ratios);
 
         // s = −1 would need x² = 1/d, so no denominator is zero.
-        let (start, mut denominators) = (points.len(), Vec::with_capacity(hashes.len()));
-        for (&(u, t, m), (is_first, root)) in inputs.iter().zip(roots) {
-            let (x, n) = select_unpredictable(is_first, (root, n), (root * u, n * t));
+        let (start, mut inverses) = (points.len(), Vec::with_capacity(hashes.len()));
+        points.reserve(hashes.len());
+        for i in 0..hashes.len() {
+            let ([u, t, m], (is_first, root)) = (inputs[i], roots[i]);
+            let [x, n] = select_unpredictable(is_first, [root, n], [root * u, n * t]);
             points.push([x.with_sign(is_first), n - m]);
-            denominators.push(n + m);
+            inverses.push(n + m);
         }
-        invert_all(backend, &mut denominators);
-        points[start..].iter_mut().zip(denominators).for_each(|([_, y], inverse)| *y = *y * inverse);
+        invert_all(backend, &mut inverses);
+        for i in 0..hashes.len() {
+            points[start + i][1] = points[start + i][1] * inverses[i];
+        }
     }
 }
 
 impl<F: OddField> Edwards<F> {
     const IDENTITY: Signed<F> = Signed(F::ZERO, true);
 
-    fn points(&self, backend: Backend, codes: &[Signed<F>]) -> Vec<Option<[F; 2]>> {
-        let roots = sqrt_ratios(codes.iter().map(|code| self.0.x_squared(code.0, F::ONE)));
-        let mut inverses = Vec::from_iter(codes.iter().map(|code| code.0 + F::ONE));
+    #[inline(never)]
+    fn points(&self, backend: Backend, codes: &[Option<Signed<F>>]) -> Vec<Option<[F; 2]>> {
+        let (mut ratios, mut inverses) = (Vec::with_capacity(codes.len()), Vec::with_capacity(codes.len()));
+        for code in codes {
+            let Signed(s, _) = code.unwrap_or(Self::IDENTITY);
+            ratios.push(self.0.x_squared(s, F::ONE));
+            inverses.push(s + F::ONE);
+        }
+        let roots = sqrt_ratios(&ratios);
         invert_all(backend, &mut inverses);
-        let point = |((&code, root), inverse): ((&Signed<F>, _), F)| match code {
-            _ if code == Self::IDENTITY => Some([F::ZERO, F::ONE]),
-            Signed(s, sign) => Some([signed_root(root, sign)?, (s - F::ONE) * inverse]),
-        };
-        Vec::from_iter(codes.iter().zip(roots).zip(inverses).map(point))
+        let mut points = Vec::with_capacity(codes.len());
+        for i in 0..codes.len() {
+            points.push(match codes[i] {
+                None => None,
+                Some(code) if code == Self::IDENTITY => Some([F::ZERO, F::ONE]),
+                Some(Signed(s, sign)) => signed_root(roots[i], sign).map(|x| [x, (s - F::ONE) * inverses[i]]),
+            });
+        }
+        points
     }
 }
 
@@ -91,33 +109,41 @@ impl<F: OddField> Model for Edwards<F> {
     type Parameters<T: Copy + Send + Sync> = [T; 1];
     type Affine<T: Copy + Send + Sync> = [T; 2];
 
-    const MAPS: &'static [Map] = &[Map::Elligator2, Map::TryAndIncrement];
     const ENCODED_LEN: usize = Signed::<F>::BYTES;
-
-    fn new(d: F) -> Option<Self> {
-        Equation::new(F::ONE, d).map(Self)
-    }
 
     fn parameters(&self) -> [F; 1] {
         [self.0.d]
     }
 
+    #[inline(never)]
     fn encode(&self, backend: Backend, _: Codec, points: &[[F; 2]], bytes: &mut Vec<u8>) {
-        let mut inverses = Vec::from_iter(points.iter().map(|&[_, y]| F::ONE - y));
+        let mut inverses = Vec::with_capacity(points.len());
+        for &[_, y] in points {
+            inverses.push(F::ONE - y);
+        }
         invert_all(backend, &mut inverses);
-        for (&[x, y], inverse) in points.iter().zip(inverses) {
-            let code = if y == F::ONE { Self::IDENTITY } else { Signed((F::ONE + y) * inverse, x.sgn0()) };
+        for i in 0..points.len() {
+            let [x, y] = points[i];
+            let code = if y == F::ONE { Self::IDENTITY } else { Signed((F::ONE + y) * inverses[i], x.sgn0()) };
             code.write(bytes);
         }
     }
 
+    #[inline(never)]
     fn decode(&self, backend: Backend, _: Codec, bytes: &[u8]) -> Vec<Option<[F; 2]>> {
-        let codes = Vec::from_iter(bytes.chunks_exact(Self::ENCODED_LEN).map(Signed::read));
-        where_present(&codes, |codes| self.points(backend, codes))
+        self.points(backend, &Signed::read_all(bytes))
+    }
+}
+
+impl<F: OddField> FamilyModel for Edwards<F> {
+    const MAPS: &'static [Map] = &[Map::Elligator2, Map::TryAndIncrement];
+
+    fn new(d: F) -> Option<Self> {
+        Some(Self(Coefficients::new(F::ONE, d)?))
     }
 
     fn lift(&self, backend: Backend, draws: &[Draw]) -> Vec<Option<[F; 2]>> {
-        self.points(backend, &Vec::from_iter(draws.iter().map(Signed::from_draw)))
+        self.points(backend, &Signed::from_draws(draws))
     }
 
     fn map(&self, backend: Backend, hashes: &[ItemHash], points: &mut Vec<[F; 2]>) {

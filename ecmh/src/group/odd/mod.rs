@@ -29,27 +29,30 @@ impl<F: OddField> Signed<F> {
         bytes[end - 1] |= u8::from(self.1) << 7;
     }
 
+    /// The codes of a whole number of encodings; `None` for each that is not canonical.
+    fn read_all(bytes: &[u8]) -> Vec<Option<Self>> {
+        let mut codes = Vec::with_capacity(bytes.len() / Self::BYTES);
+        for encoding in bytes.chunks_exact(Self::BYTES) {
+            codes.push(Self::read(encoding));
+        }
+        codes
+    }
+
     fn read(encoding: &[u8]) -> Option<Self> {
         let mut bytes = [0; size_of::<Draw>() + 1];
         bytes[..Self::BYTES].copy_from_slice(encoding);
         let sign = bytes[Self::BYTES - 1] >> 7 == 1;
         bytes[Self::BYTES - 1] &= 0x7f;
-        F::from_le_bytes(&bytes[..F::BYTES]).filter(|_| bytes[F::BYTES] == 0).map(|element| Self(element, sign))
+        (bytes[F::BYTES] == 0).then_some(Self(F::from_le_bytes(&bytes[..F::BYTES])?, sign))
     }
 
     /// The sign is bit 127.
-    fn from_draw(draw: &Draw) -> Self {
-        Self(F::from_hash(draw), draw[15] >> 7 == 1)
+    fn from_draws(draws: &[Draw]) -> Vec<Option<Self>> {
+        draws.iter().map(|draw| Some(Self(F::from_hash(draw), draw[15] >> 7 == 1))).collect()
     }
 }
 
 /// The root that has this sign, from the result of `sqrt_ratio`. Zero has only the sign 0.
 fn signed_root<F: OddField>((is_square, root): (bool, F), sign: bool) -> Option<F> {
-    Some(root.with_sign(sign)).filter(|root| is_square && root.sgn0() == sign)
-}
-
-/// Runs a batch on the values that are there, and gives `None` for the others.
-fn where_present<T: Copy, U>(values: &[Option<T>], batch: impl FnOnce(&[T]) -> Vec<Option<U>>) -> Vec<Option<U>> {
-    let mut results = batch(&Vec::from_iter(values.iter().flatten().copied())).into_iter();
-    Vec::from_iter(values.iter().map(|value| value.and_then(|_| results.next()?)))
+    (is_square && (root != F::ZERO || !sign)).then_some(root.with_sign(sign))
 }

@@ -8,23 +8,35 @@
 
 use alloc::vec::Vec;
 
-use super::{edwards::Equation, signed_root, where_present};
+use super::{edwards::Coefficients, signed_root};
 use crate::{
     backend::Backend,
     field::{OddField, odd::sqrt_ratios},
-    group::{Codec, Draw, ItemHash, Map, Model},
+    group::{Codec, Draw, FamilyModel, ItemHash, Map, Model},
 };
 
 /// The curve with one constant d, over a field in which −1 is a square. An affine point is either member of its class.
 #[derive(Clone, Debug)]
-pub struct Twisted<F>(Equation<F>);
+pub struct Twisted<F>(Coefficients<F>);
 
 impl<F: OddField> Twisted<F> {
     /// y² = (1 + x²)/(1 − d·x²).
-    fn points(&self, codes: &[F]) -> Vec<Option<[F; 2]>> {
-        let roots = sqrt_ratios(codes.iter().map(|x| x.square()).map(|xx| [F::ONE + xx, F::ONE - self.0.d * xx]));
-        let point = |(&x, root): (&F, _)| Some([x, signed_root(root, false)?]).filter(|&point| is_encoded(point));
-        Vec::from_iter(codes.iter().zip(roots).map(point))
+    #[inline(never)]
+    fn points(&self, codes: &[Option<F>]) -> Vec<Option<[F; 2]>> {
+        let mut ratios = Vec::with_capacity(codes.len());
+        for code in codes {
+            let xx = code.unwrap_or(F::ZERO).square();
+            ratios.push([F::ONE + xx, F::ONE - self.0.d * xx]);
+        }
+        let roots = sqrt_ratios(&ratios);
+        let mut points = Vec::with_capacity(codes.len());
+        for i in 0..codes.len() {
+            points.push(match (codes[i], signed_root(roots[i], false)) {
+                (Some(x), Some(y)) if is_encoded([x, y]) => Some([x, y]),
+                _ => None,
+            });
+        }
+        points
     }
 }
 
@@ -38,17 +50,13 @@ impl<F: OddField> Model for Twisted<F> {
     type Parameters<T: Copy + Send + Sync> = [T; 1];
     type Affine<T: Copy + Send + Sync> = [T; 2];
 
-    const MAPS: &'static [Map] = &[Map::Elligator2, Map::TryAndIncrement];
     const ENCODED_LEN: usize = F::BYTES;
-
-    fn new(d: F) -> Option<Self> {
-        Equation::new(-F::ONE, d).map(Self)
-    }
 
     fn parameters(&self) -> [F; 1] {
         [self.0.d]
     }
 
+    #[inline(never)]
     fn encode(&self, _: Backend, _: Codec, points: &[[F; 2]], bytes: &mut Vec<u8>) {
         for &[x, y] in points {
             let code = if is_encoded([x, y]) { x } else { -x };
@@ -56,13 +64,25 @@ impl<F: OddField> Model for Twisted<F> {
         }
     }
 
+    #[inline(never)]
     fn decode(&self, _: Backend, _: Codec, bytes: &[u8]) -> Vec<Option<[F; 2]>> {
-        let codes = Vec::from_iter(bytes.chunks_exact(F::BYTES).map(F::from_le_bytes));
-        where_present(&codes, |codes| self.points(codes))
+        let mut codes = Vec::with_capacity(bytes.len() / F::BYTES);
+        for encoding in bytes.chunks_exact(F::BYTES) {
+            codes.push(F::from_le_bytes(encoding));
+        }
+        self.points(&codes)
+    }
+}
+
+impl<F: OddField> FamilyModel for Twisted<F> {
+    const MAPS: &'static [Map] = &[Map::Elligator2, Map::TryAndIncrement];
+
+    fn new(d: F) -> Option<Self> {
+        Some(Self(Coefficients::new(-F::ONE, d)?))
     }
 
     fn lift(&self, _: Backend, draws: &[Draw]) -> Vec<Option<[F; 2]>> {
-        self.points(&Vec::from_iter(draws.iter().map(|draw| F::from_hash(draw))))
+        self.points(&Vec::from_iter(draws.iter().map(|draw| Some(F::from_hash(draw)))))
     }
 
     fn map(&self, backend: Backend, hashes: &[ItemHash], points: &mut Vec<[F; 2]>) {

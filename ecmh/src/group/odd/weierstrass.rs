@@ -7,11 +7,11 @@ use alloc::{boxed::Box, vec::Vec};
 
 use once_cell::race::OnceBox;
 
-use super::{Signed, signed_root, swu::Swu, where_present};
+use super::{Signed, signed_root, swu::Swu};
 use crate::{
     backend::Backend,
     field::{OddField, odd::sqrt_ratios},
-    group::{Codec, Draw, ItemHash, Map, Model},
+    group::{Codec, Draw, FamilyModel, ItemHash, Map, Model},
 };
 
 const IDENTITY_BYTE: u8 = 0xff;
@@ -31,9 +31,18 @@ pub(super) fn cubic<F: OddField>(x: F, b: F) -> F {
 }
 
 impl<F: OddField> Weierstrass<F> {
-    fn points(&self, codes: &[Signed<F>]) -> Vec<Option<[F; 2]>> {
-        let roots = sqrt_ratios(codes.iter().map(|code| [cubic(code.0, self.b), F::ONE]));
-        Vec::from_iter(codes.iter().zip(roots).map(|(&Signed(x, sign), root)| Some([x, signed_root(root, sign)?])))
+    #[inline(never)]
+    fn points(&self, codes: &[Option<Signed<F>>]) -> Vec<Option<[F; 2]>> {
+        let mut ratios = Vec::with_capacity(codes.len());
+        for code in codes {
+            ratios.push([code.map_or(F::ONE, |Signed(x, _)| cubic(x, self.b)), F::ONE]);
+        }
+        let roots = sqrt_ratios(&ratios);
+        let mut points = Vec::with_capacity(codes.len());
+        for i in 0..codes.len() {
+            points.push(codes[i].and_then(|Signed(x, sign)| Some([x, signed_root(roots[i], sign)?])));
+        }
+        points
     }
 }
 
@@ -42,18 +51,13 @@ impl<F: OddField> Model for Weierstrass<F> {
     type Parameters<T: Copy + Send + Sync> = [T; 1];
     type Affine<T: Copy + Send + Sync> = [T; 2];
 
-    const MAPS: &'static [Map] = &[Map::Swu, Map::TryAndIncrement];
     const ENCODED_LEN: usize = Signed::<F>::BYTES;
-
-    /// At b = ±2 the curve is singular.
-    fn new(b: F) -> Option<Self> {
-        (b != F::ZERO && b.square() != F::from_u64(4)).then(|| Self { b, swu: OnceBox::new() })
-    }
 
     fn parameters(&self) -> [F; 1] {
         [self.b]
     }
 
+    #[inline(never)]
     fn encode(&self, _: Backend, _: Codec, points: &[[F; 2]], bytes: &mut Vec<u8>) {
         for &[x, y] in points {
             if [x, y] == [F::ZERO; 2] {
@@ -64,15 +68,28 @@ impl<F: OddField> Model for Weierstrass<F> {
         }
     }
 
+    #[inline(never)]
     fn decode(&self, _: Backend, _: Codec, bytes: &[u8]) -> Vec<Option<[F; 2]>> {
-        let encodings = bytes.chunks_exact(Self::ENCODED_LEN);
-        let points = where_present(&Vec::from_iter(encodings.clone().map(Signed::read)), |codes| self.points(codes));
-        let identity = |encoding: &[u8]| encoding.iter().all(|&byte| byte == IDENTITY_BYTE).then_some([F::ZERO; 2]);
-        Vec::from_iter(points.into_iter().zip(encodings).map(|(point, encoding)| point.or_else(|| identity(encoding))))
+        let mut points = self.points(&Signed::read_all(bytes));
+        for (i, encoding) in bytes.chunks_exact(Self::ENCODED_LEN).enumerate() {
+            if encoding.iter().all(|&byte| byte == IDENTITY_BYTE) {
+                points[i] = Some([F::ZERO; 2]);
+            }
+        }
+        points
+    }
+}
+
+impl<F: OddField> FamilyModel for Weierstrass<F> {
+    const MAPS: &'static [Map] = &[Map::Swu, Map::TryAndIncrement];
+
+    /// At b = ±2 the curve is singular.
+    fn new(b: F) -> Option<Self> {
+        (b != F::ZERO && b.square() != F::from_u64(4)).then(|| Self { b, swu: OnceBox::new() })
     }
 
     fn lift(&self, _: Backend, draws: &[Draw]) -> Vec<Option<[F; 2]>> {
-        self.points(&Vec::from_iter(draws.iter().map(Signed::from_draw)))
+        self.points(&Signed::from_draws(draws))
     }
 
     fn map(&self, backend: Backend, hashes: &[ItemHash], points: &mut Vec<[F; 2]>) {

@@ -47,7 +47,7 @@ fn ristretto255_reconciles_and_refuses_other_encodings() {
     let sent = reconcile(&namespace, &Settings::default());
     assert_eq!(*Sketch::from_bytes(&sent, &Limits::default()).unwrap().settings(), Settings::default());
     // The generator, and a negative field element (RFC 9496, appendix A).
-    let generator = hex::decode("e2f2ae0a6abc4e71a884a961c500515f58e30b6aa582dd8db6a65945e08d2d76").unwrap();
+    let generator = const_hex::decode("e2f2ae0a6abc4e71a884a961c500515f58e30b6aa582dd8db6a65945e08d2d76").unwrap();
     assert_eq!(Digest::from_bytes(&namespace, &generator).unwrap().to_bytes(), generator);
     assert!(Digest::from_bytes(&namespace, &[&[1][..], &[0; 31]].concat()).is_err());
 }
@@ -101,15 +101,15 @@ fn the_committed_vectors_hold() {
     let mut line = |name: &str, value: String| writeln!(text, "{}", format!("{name} = {value}").trim_end()).unwrap();
     line("family", format!("{}", namespace.family()));
     line("beacon", format!("{}", namespace.beacon()));
-    line("key", hex::encode([0x42; 32]));
+    line("key", const_hex::encode([0x42; 32]));
     for (i, item) in items.iter().enumerate() {
         let (hash, mut point, mut digest) =
             (oracle::symbol(&namespace, &plain, item).2, Vec::new(), Digest::new(&namespace));
         namespace.checksum().encode(sketch_with(&namespace, &plain, &[item], 1).cells.columns().1, 0..1, &mut point);
         digest.insert(item);
-        line(&format!("item.{i}"), hex::encode(item));
-        line(&format!("item.{i}.hash"), hex::encode(hash));
-        line(&format!("item.{i}.point"), hex::encode(point));
+        line(&format!("item.{i}"), const_hex::encode(item));
+        line(&format!("item.{i}.hash"), const_hex::encode(hash));
+        line(&format!("item.{i}.point"), const_hex::encode(point));
         line(&format!("item.{i}.cells"), format!("{:?}", oracle::schedule(&namespace, &plain, hash, 1000)));
         line(&format!("item.{i}.keyed-cells"), format!("{:?}", oracle::schedule(&namespace, &keyed, hash, 1000)));
         line(&format!("item.{i}.digest"), format!("{digest}"));

@@ -50,12 +50,8 @@ struct Cell {
     sum: Vec<u8>,
 }
 
-fn varint(out: &mut Vec<u8>, mut value: u128) {
-    while value >= 128 {
-        out.push(value as u8 | 128);
-        value >>= 7;
-    }
-    out.push(value as u8);
+fn varint(out: &mut Vec<u8>, value: u128) {
+    out.extend(unsigned_varint::encode::u128(value, &mut unsigned_varint::encode::u128_buffer()));
 }
 
 fn string(out: &mut Vec<u8>, bytes: &[u8]) {

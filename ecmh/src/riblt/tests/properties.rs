@@ -118,7 +118,7 @@ proptest! {
         let (a, b) = items.split_at(cut.index(items.len() + 1));
         let mut sum = Digest::from_bytes(&namespace(), &digest(a).to_bytes()).unwrap();
         sum.merge(&digest(b)).unwrap();
-        prop_assert_eq!(std::format!("{sum}"), hex::encode(digest(&items).to_bytes()));
+        prop_assert_eq!(std::format!("{sum}"), const_hex::encode(digest(&items).to_bytes()));
         sum.remove_all(a);
         prop_assert_eq!(sum.to_bytes(), digest(b).to_bytes());
     }

@@ -171,7 +171,7 @@ fn items_counted_twice_are_named() {
     let copies = |item: &[Vec<u8>], copies| vec![item[0].clone(); copies];
     assert_refused(audit(&one, &copies(&one, 2), false), ErrorKind::Corrupt, "the item \"ash\"");
     assert_refused(audit(&copies(&one, 2), &one, true), ErrorKind::InvalidInput, "the item \"ash\" twice");
-    assert_refused(audit(&[], &copies(&items, 3), false), ErrorKind::Corrupt, &hex::encode(&items[0]));
+    assert_refused(audit(&[], &copies(&items, 3), false), ErrorKind::Corrupt, &const_hex::encode(&items[0]));
     assert_refused(audit(&long, &copies(&long, 2), false), ErrorKind::Corrupt, &"x".repeat(150));
 
     let mut negative = sketch(&items, 100);

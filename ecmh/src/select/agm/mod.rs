@@ -20,11 +20,13 @@
 //! narrow and stays in the first-level cache. Only G(y) − y and the norm need 64 bits.
 
 mod basis;
+mod counter;
 mod ring;
 
 use core::num::Wrapping;
 
-pub(super) use basis::Basis;
+use basis::Basis;
+pub(super) use counter::Native;
 use ring::{Element, Narrow, Ring, Wide};
 
 use super::modular::inverse;
@@ -34,7 +36,7 @@ use crate::backend::Backend;
 const BLOCK: usize = 16;
 
 /// Counts the curves over one binary field.
-pub(super) struct Agm {
+struct Agm {
     wide: Ring<Wide>,
     narrow: Ring<Narrow>,
     traces: Element<Wide>,

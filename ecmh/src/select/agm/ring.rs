@@ -56,6 +56,7 @@ impl<W: Word> Element<W> {
     }
 
     /// The lift of a binary polynomial with coefficients 0 and 1.
+    #[inline(never)]
     pub fn from_bits(bits: u128) -> Self {
         Self(array::from_fn(|i| W::wrap((bits >> i) as u64 & 1)))
     }
@@ -65,6 +66,7 @@ impl<W: Word> Element<W> {
     }
 
     /// `constant + factor·self`.
+    #[inline(never)]
     pub fn affine(&self, constant: u64, factor: u64) -> Self {
         let mut image = self.map(|c| c * W::wrap(factor));
         image.0[0] += W::wrap(constant);
@@ -72,11 +74,13 @@ impl<W: Word> Element<W> {
     }
 
     /// `self + factor·other`.
+    #[inline(never)]
     pub fn plus(&self, factor: W, other: &Self) -> Self {
         Self(array::from_fn(|i| self.0[i] + factor * other.0[i]))
     }
 
     /// The polynomials `even` and `odd` with `self = even(t²) + t·odd(t²)`.
+    #[inline(never)]
     fn split(&self) -> [Self; 2] {
         [0, 1].map(|parity| {
             let mut half = Self::zero();
@@ -87,6 +91,7 @@ impl<W: Word> Element<W> {
 }
 
 impl Element<Wide> {
+    #[inline(never)]
     pub fn narrow(&self) -> Element<Narrow> {
         self.map(|c| Narrow::wrap(c.0))
     }
@@ -152,6 +157,7 @@ impl<W: Word> Ring<W> {
         self.degree
     }
 
+    #[inline(never)]
     pub fn mul(&self, a: &Element<W>, b: &Element<W>) -> Element<W> {
         let n = self.degree;
         let product = convolve(self.backend, &a.0[..n], &b.0[..n]);
@@ -165,6 +171,7 @@ impl<W: Word> Ring<W> {
     }
 
     /// τ(a), the inverse of Frobenius.
+    #[inline(never)]
     pub fn tau(&self, a: &Element<W>) -> Element<W> {
         let [even, odd] = a.split();
         self.combine(even, &odd.0, &self.odd_images)
@@ -181,6 +188,7 @@ impl<W: Word> Ring<W> {
     }
 
     /// `sum + Σ weights[i]·rows[i]`, over all the rows.
+    #[inline(never)]
     pub fn combine(&self, mut sum: Element<W>, weights: &[W], rows: &[Element<W>]) -> Element<W> {
         for (k, sum) in sum.0.as_chunks_mut().0.iter_mut().enumerate().take(self.degree.div_ceil(STRIP)) {
             let rows = rows.iter().map(|row| &row.0.as_chunks().0[k]);

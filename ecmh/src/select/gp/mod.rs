@@ -4,52 +4,53 @@
 //! order of the selected curve is checked as a certificate's would be, so a faulty `gp` cannot put a weak curve in a
 //! namespace.
 
-use alloc::{format, string::String, vec::Vec};
+use alloc::{boxed::Box, format, string::String, vec::Vec};
 
 use super::{
+    Selection,
     equation::Equation,
-    field::integer,
-    rules::{Counter, Effort, Rules},
+    rules::{Counter, Effort},
 };
-use crate::{Error, backend::Backend, field::Field};
+use crate::{Error, backend::Backend};
 
-pub struct Gp(process::Process);
+pub struct Gp {
+    process: process::Process,
+    selection: &'static Selection,
+}
 
-impl<M: Rules> Counter<M> for Gp {
-    const IS_NATIVE: bool = false;
-
-    fn start(_: Backend, _gls: bool) -> Result<Self, Error> {
+impl Gp {
+    pub fn start(selection: &'static Selection, _: Backend) -> Result<Box<dyn Counter>, Error> {
         let mut process = process::Process::start("gp")?;
-        let p = format!("0x{}", M::Field::CHARACTERISTIC);
+        let p = format!("0x{}", selection.field.characteristic);
         // `t` is the generator of an extension, or 1 in a prime field.
-        let generator = M::Field::MODULI.first().map_or(format!("Mod(1, {p})"), |modulus| {
+        let generator = selection.field.moduli.first().map_or(format!("Mod(1, {p})"), |modulus| {
             let terms: String = modulus.terms.iter().map(|(exponent, c)| format!(" + ({c})*'x^{exponent}")).collect();
             format!("ffgen(Mod(1, {p})*('x^{}{terms}))", modulus.degree)
         });
         process.evaluate(&format!("t = {generator}; 0"))?;
-        Ok(Self(process))
+        Ok(Box::new(Self { process, selection }))
     }
 
-    fn count(&mut self, c: M::Field, effort: Effort) -> Result<Option<u128>, Error> {
-        let Equation { a1, a2, a4, a6 } = M::equation(c);
-        let coefficients = [a1, a2, M::Field::ZERO, a4, a6].map(element).join(", ");
+    /// An element as a polynomial in `t`.
+    fn element(&self, element: u128) -> String {
+        let terms = self.selection.field.coefficients(element).enumerate().map(|(i, c)| format!("{c}*t^{i}"));
+        Vec::from_iter(terms).join(" + ")
+    }
+}
+
+impl Counter for Gp {
+    fn count(&mut self, Equation { a1, a2, a4, a6 }: Equation<u128>, effort: Effort) -> Result<Option<u128>, Error> {
+        let coefficients = [a1, a2, 0, a4, a6].map(|c| self.element(c)).join(", ");
         // Given h, `ellsea` answers 0 as soon as it meets a prime that divides the order and not h.
-        let (h, abort) = (M::COFACTOR, if effort == Effort::UntilComposite { M::COFACTOR } else { 0 });
-        let m = self.0.evaluate(&format!("ellsea(ellinit([{coefficients}]), {abort})/{h}"))?;
+        let h = self.selection.cofactor;
+        let abort = if effort == Effort::UntilComposite { h } else { 0 };
+        let m = self.process.evaluate(&format!("ellsea(ellinit([{coefficients}]), {abort})/{h}"))?;
         Ok((m != 0).then_some(m))
     }
 
     fn factor(&mut self, m: u128) -> Result<Option<u128>, Error> {
-        self.0.evaluate(&format!("factor({m})[1, 1]")).map(Some)
+        self.process.evaluate(&format!("factor({m})[1, 1]")).map(Some)
     }
-}
-
-/// An element as a polynomial in `t`.
-fn element<F: Field>(element: F) -> String {
-    let degree = F::MODULI.first().map_or(1, |modulus| modulus.degree as usize);
-    let bytes = element.to_le_bytes();
-    let coefficients = bytes.as_ref().chunks(F::BYTES / degree).map(integer);
-    coefficients.enumerate().map(|(i, c)| format!("{c}*t^{i}")).collect::<Vec<_>>().join(" + ")
 }
 
 #[cfg(feature = "gp")]

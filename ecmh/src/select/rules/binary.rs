@@ -1,23 +1,22 @@
 //! Binary curves, y² + xy = x³ + a·x² + B with Tr(a) = 1. A point is named by its x.
 
-use core::iter::successors;
-
-use super::{Counter, Effort, Rules};
+use super::Rules;
 use crate::{
-    Error,
     backend::Backend,
-    field::binary::BinaryField,
-    group::{Binary, Model},
-    select::{
-        agm::{Agm, Basis},
-        equation::Equation,
-        field::{scattered, to_base},
+    field::{
+        binary::BinaryField,
+        encoded::{from_integer, to_integer},
         polynomial::Polynomial,
     },
+    group::{Binary, FamilyModel},
+    select::{agm::Native, equation::Equation, selection::StartCounter},
 };
 
 impl<F: BinaryField> Rules for Binary<F> {
-    type Counter = Native;
+    const COUNTER: StartCounter = |selection, backend| {
+        Ok(Native::start(selection, backend, |x, y| to_integer(from_integer::<F>(x) * from_integer(y))))
+    };
+    const IS_NATIVE: bool = true;
 
     const COFACTOR: u32 = 2;
     const SIEVE: &'static [u32] = &[3, 5, 7];
@@ -39,15 +38,16 @@ impl<F: BinaryField> Rules for Binary<F> {
     /// order 5:  B = u⁶ + u⁵,              x = u·v  for  v² + v = u;
     /// order 7:  B = t·w⁴, 1/w = t² + t + 1,  x = w·v  for  v³ + t·v² + (t + 1)·v = 1.
     /// ```
-    fn find_torsion<T>(b: F, order: u32, mut accept: impl FnMut(F) -> Option<T>) -> Option<T> {
+    fn find_torsion(b: F, order: u32, accept: &mut dyn FnMut(F) -> bool) -> bool {
         let (zero, one) = (F::ZERO, F::ONE);
         match order {
-            5 => Polynomial::new([b, zero, zero, zero, zero, one, one]).find_root(|u| accept(u * u.solve_quadratic()?)),
-            7 => Polynomial::new([b, one, zero, zero, b, zero, zero, zero, b]).find_root(|t| {
-                let w = (t.square() + t + one).invert()?;
-                Polynomial::new([one, t + one, t, one]).find_root(|v| accept(w * v))
+            5 => Polynomial::new(&[b, zero, zero, zero, zero, one, one])
+                .find_root(&mut |u| u.solve_quadratic().is_some_and(|v| accept(u * v))),
+            7 => Polynomial::new(&[b, one, zero, zero, b, zero, zero, zero, b]).find_root(&mut |t| {
+                let Some(w) = (t.square() + t + one).invert() else { return false };
+                Polynomial::new(&[one, t + one, t, one]).find_root(&mut |v| accept(w * v))
             }),
-            _ => Self::equation(b).torsion(order).find_root(accept),
+            _ => Self::equation(b).torsion(order as usize).find_root(accept),
         }
     }
 
@@ -58,36 +58,5 @@ impl<F: BinaryField> Rules for Binary<F> {
 
     fn coordinate(&[x, ..]: &[F; 3]) -> Option<F> {
         (x != F::ZERO).then_some(x)
-    }
-}
-
-/// Counts over the field that holds the constants, in a polynomial basis of it.
-pub struct Native {
-    agm: Agm,
-    basis: Basis,
-    gls: bool,
-}
-
-impl<F: BinaryField> Counter<Binary<F>> for Native {
-    const IS_NATIVE: bool = true;
-
-    fn start(backend: Backend, gls: bool) -> Result<Self, Error> {
-        let generators = scattered::<F>().map(|theta| if gls { to_base(theta) } else { theta });
-        let mut bases =
-            generators.map(|theta| Basis::new(successors(Some(F::ONE), |&x| Some(x * theta)).map(F::to_bits)));
-        let degree = if gls { F::DEGREE / 2 } else { F::DEGREE };
-        let basis = bases.find(|basis| basis.modulus().ilog2() == degree).expect("most elements generate their field");
-        Ok(Self { agm: Agm::new(backend, basis.modulus()), basis, gls })
-    }
-
-    fn count(&mut self, b: F, _: Effort) -> Result<Option<u128>, Error> {
-        let t = self.agm.frobenius_trace(self.basis.coordinates(b.to_bits()));
-        // That is the trace for a = 0. It becomes t² − 2√q in a quadratic extension, and our curve is the twist.
-        let t = if self.gls { t * t - (2 << (F::DEGREE / 2)) } else { t };
-        Ok(Some((1u128 << F::DEGREE | 1).wrapping_add_signed(t) / 2))
-    }
-
-    fn factor(&mut self, _: u128) -> Result<Option<u128>, Error> {
-        Ok(None)
     }
 }

@@ -5,11 +5,11 @@ mod odd;
 #[cfg(all(test, feature = "all-families"))]
 mod tests;
 
-use super::equation::Equation;
+use super::{equation::Equation, selection::StartCounter};
 use crate::{
     Error,
     backend::Backend,
-    group::{Affine, Model, Representation},
+    group::{Affine, FamilyModel, Representation},
 };
 
 /// A representation whose model has rules. Any will do for the arithmetic of witnesses.
@@ -18,8 +18,11 @@ pub trait Selectable: Representation<Model: Rules> {}
 impl<R: Representation<Model: Rules>> Selectable for R {}
 
 /// A model's part in selection. `c` is always the constant of the curve: B, b or d.
-pub trait Rules: Model {
-    type Counter: Counter<Self>;
+pub trait Rules: FamilyModel {
+    /// Starts what finds the orders of its curves.
+    const COUNTER: StartCounter;
+    /// Whether that needs no outside program.
+    const IS_NATIVE: bool;
 
     /// A power of two that divides the order of every candidate.
     const COFACTOR: u32;
@@ -29,13 +32,13 @@ pub trait Rules: Model {
     /// q times the chance that the model's map sends two hashes to equal or opposite points. `docs/maps.md` derives it.
     const CROWDING: f64;
 
-    /// Whether selection passes over a constant, beside those that `Model::new` refuses.
+    /// Whether selection passes over a constant, beside those that `FamilyModel::new` refuses.
     fn skips(c: Self::Field) -> bool;
     /// An isomorphic Weierstrass curve.
     fn equation(c: Self::Field) -> Equation<Self::Field>;
-    /// Offers `accept` the x, on that curve or its twist, of points that `order` kills, until it gives an answer.
-    fn find_torsion<T>(c: Self::Field, order: u32, accept: impl FnMut(Self::Field) -> Option<T>) -> Option<T> {
-        Self::equation(c).torsion(order).find_root(accept)
+    /// Offers `accept` the x, on that curve or its twist, of points that `order` kills, until it takes one.
+    fn find_torsion(c: Self::Field, order: u32, accept: &mut dyn FnMut(Self::Field) -> bool) -> bool {
+        Self::equation(c).torsion(order as usize).find_root(accept)
     }
     /// The coordinate of the points with this x on that curve.
     fn coordinate_at(_c: Self::Field, x: Self::Field) -> Option<Self::Field> {
@@ -56,15 +59,10 @@ pub enum Effort {
     Whole,
 }
 
-/// Finds the orders of a model's curves.
-pub trait Counter<M: Model>: Sized {
-    /// Whether it needs no outside program.
-    const IS_NATIVE: bool;
-
-    /// With `gls`, every constant will lie in the subfield.
-    fn start(backend: Backend, gls: bool) -> Result<Self, Error>;
-    /// The order of the curve with the constant `c` over the cofactor, or `None` if the count stopped early.
-    fn count(&mut self, c: M::Field, effort: Effort) -> Result<Option<u128>, Error>;
+/// Finds the orders of a family's curves.
+pub trait Counter {
+    /// The order of a curve over the cofactor, or `None` if the count stopped early.
+    fn count(&mut self, equation: Equation<u128>, effort: Effort) -> Result<Option<u128>, Error>;
     /// The least prime factor of a composite, or `None` from a counter that cannot factor.
     fn factor(&mut self, m: u128) -> Result<Option<u128>, Error>;
 }

@@ -4,13 +4,14 @@ use super::Rules;
 use crate::{
     backend::Backend,
     field::OddField,
-    group::{Edwards, Model, Twisted, Weierstrass},
-    select::{equation::Equation, gp::Gp},
+    group::{Edwards, FamilyModel, Twisted, Weierstrass},
+    select::{equation::Equation, gp::Gp, selection::StartCounter},
 };
 
 /// y² = x³ − 3x + b. A point is named by its x, and O is held as (0, 0).
 impl<F: OddField> Rules for Weierstrass<F> {
-    type Counter = Gp;
+    const COUNTER: StartCounter = Gp::start;
+    const IS_NATIVE: bool = false;
 
     const COFACTOR: u32 = 1;
     const SIEVE: &'static [u32] = &[2, 3, 5, 7, 11, 13];
@@ -34,7 +35,7 @@ impl<F: OddField> Rules for Weierstrass<F> {
 }
 
 /// a·x² + y² = 1 + d·x²y², where a is a square and d is not. A point is named by its y.
-pub trait EdwardsForm: Model<Field: OddField> {
+pub trait EdwardsForm: FamilyModel<Field: OddField> {
     const CROWDING: f64;
 
     fn a() -> Self::Field;
@@ -57,7 +58,8 @@ impl<F: OddField> EdwardsForm for Twisted<F> {
 }
 
 impl<F: OddField, M: EdwardsForm<Field = F, Affine<F> = [F; 2]>> Rules for M {
-    type Counter = Gp;
+    const COUNTER: StartCounter = Gp::start;
+    const IS_NATIVE: bool = false;
 
     const COFACTOR: u32 = 4;
     const SIEVE: &'static [u32] = &[3, 5, 8, 7, 11, 13];
@@ -90,6 +92,7 @@ impl<F: OddField, M: EdwardsForm<Field = F, Affine<F> = [F; 2]>> Rules for M {
 }
 
 /// Whether a curve over an extension has its j-invariant in the prime field, and so is a twist of a curve over that.
+#[inline(never)]
 fn has_j_in_prime_field<F: OddField>(equation: Equation<F>) -> bool {
-    !F::MODULI.is_empty() && equation.j_invariant().is_some_and(F::is_in_prime_field)
+    if const { F::MODULI.is_empty() } { false } else { equation.j_invariant().is_some_and(F::is_in_prime_field) }
 }

@@ -4,11 +4,19 @@ use super::*;
 use crate::{
     field::{
         Field, OddField,
+        encoded::{self, Encoded, from_integer, to_integer},
         shipped::{Fp61x2, Fp127, Fp128, Gf2_122, Gf2_127},
     },
     group::{Binary, Edwards, Twisted, Weierstrass},
-    select::field::{scattered, to_base},
 };
+
+fn scattered<F: Field>() -> impl Iterator<Item = F> {
+    encoded::scattered().map(from_integer)
+}
+
+fn to_base<F: Field>(element: F) -> F {
+    from_integer(Encoded::of::<F>().to_base(to_integer(element)))
+}
 
 fn agree_with_the_textbook<F: OddField>() {
     let (n, cube) = (F::from_u64, |x: F| x * x.square());

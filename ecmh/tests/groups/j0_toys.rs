@@ -2,55 +2,57 @@
 
 use ecmh::{
     field::{Field, OddField},
-    group::j0::{
-        Affine, Point, Spec,
-        hash::{self, Suite},
+    group::{
+        Addend, Point,
+        j0::{
+            FixedCurve,
+            hash::{self, Suite},
+        },
     },
 };
 
 ecmh::field!(Fp, "specs/toy/fields/fp7.toml");
 ecmh::field!(Fp2, "specs/toy/fields/fp4x2.toml");
-ecmh::curve!(Mixed, Fp, "specs/toy/curves/mixed7.toml");
-ecmh::curve!(Cyclic, Fp2, "specs/toy/curves/cyclic4x2.toml");
+ecmh::__macros::curve!(ecmh, Mixed, Fp, "specs/toy/curves/mixed7.toml");
+ecmh::__macros::curve!(ecmh, Cyclic, Fp2, "specs/toy/curves/cyclic4x2.toml");
 
 fn elements<F: OddField>() -> Vec<F> {
     Vec::from_iter((0..1u32 << (8 * F::BYTES)).filter_map(|n| F::from_le_bytes(&n.to_le_bytes()[..F::BYTES])))
 }
 
-fn points<C: Spec>() -> Vec<Affine<C>> {
-    let elements = elements::<C::Field>();
+fn points<C: FixedCurve>() -> Vec<Addend<C>> {
+    let elements = elements::<C::Coordinate>();
     let pairs = elements.iter().flat_map(|&x| elements.iter().map(move |&y| [x, y]));
-    Vec::from_iter(pairs.filter(|&[x, y]| y * y == x * x * x + C::B).map(Affine).chain([Affine::IDENTITY]))
+    Vec::from_iter(pairs.filter(|&[x, y]| y * y == x * x * x + C::B).map(Addend).chain([Addend::IDENTITY]))
 }
 
 /// Chords and tangents.
-fn textbook<C: Spec>(p @ Affine([x1, y1]): Affine<C>, q @ Affine([x2, y2]): Affine<C>) -> Affine<C> {
+fn textbook<C: FixedCurve>(p @ Addend([x1, y1]): Addend<C>, q @ Addend([x2, y2]): Addend<C>) -> Addend<C> {
     let slope = match () {
-        () if p == Affine::IDENTITY => return q,
-        () if q == Affine::IDENTITY => return p,
+        () if p == Addend::IDENTITY => return q,
+        () if q == Addend::IDENTITY => return p,
         () if x1 != x2 => (y2 - y1) * (x2 - x1).invert().unwrap(),
-        () if y1 == -y2 => return Affine::IDENTITY,
+        () if y1 == -y2 => return Addend::IDENTITY,
         () => (x1 + x1 + x1) * x1 * (y1 + y1).invert().unwrap(),
     };
     let x = slope * slope - x1 - x2;
-    Affine([x, slope * (x1 - x) - y1])
+    Addend([x, slope * (x1 - x) - y1])
 }
 
 /// The point with its Z multiplied by n.
-fn scaled<C: Spec>(point: Affine<C>, n: u64) -> Point<C> {
-    let (Point([x, y, z]), s) = (point.into(), C::Field::from_u64(n));
+fn scaled<C: FixedCurve>(point: Addend<C>, n: u64) -> Point<C> {
+    let (Point([x, y, z]), s) = (point.into(), C::Coordinate::from_u64(n));
     Point([x * s * s, y * s * s * s, z * s])
 }
 
-fn every_pair_adds<C: Spec + std::fmt::Debug>(order: usize) {
+fn every_pair_adds<C: FixedCurve>(order: usize) {
     let points = points::<C>();
     assert_eq!(points.len(), order);
     for &p in &points {
         let point = scaled(p, 3);
         assert_eq!(point.double().normalise(), textbook(p, p));
-        let sums = Vec::from_iter(points.iter().map(|&q| point + scaled(q, 5)));
-        for (&q, sum) in points.iter().zip(Point::normalise_all(&sums)) {
-            assert_eq!([sum, (point + q).normalise()], [textbook(p, q); 2]);
+        for &q in &points {
+            assert_eq!([(point + scaled(q, 5)).normalise(), (point + q).normalise()], [textbook(p, q); 2]);
             assert_eq!([point == q, point == scaled(q, 5), (point + -q).is_identity()], [p == q; 3]);
         }
     }
@@ -63,11 +65,11 @@ fn every_pair_of_points_adds() {
 }
 
 /// Scalars with few ones take no table, and those with many take one wherever the point's order allows it.
-fn every_point_multiplies<C: Spec + std::fmt::Debug>() {
+fn every_point_multiplies<C: FixedCurve>() {
     let points = points::<C>();
     let scalars = (0..64).flat_map(|n: u128| [n, n << 61, !n, !(n << 61), n.wrapping_mul(u128::MAX / 131)]);
     for &p in &points {
-        let multiples = std::iter::successors(Some(Affine::IDENTITY), |&multiple| Some(textbook(multiple, p)));
+        let multiples = std::iter::successors(Some(Addend::IDENTITY), |&multiple| Some(textbook(multiple, p)));
         let (multiples, point) = (Vec::from_iter(multiples.take(points.len())), scaled(p, 7));
         assert!(point.times(&[]).is_identity());
         for k in scalars.clone() {
@@ -94,9 +96,9 @@ fn every_element_maps_as_the_rfc_says() {
         let x = (t * t + t).invert().map_or(b * inverse(z * a), |w| -b * inverse(a) * (Fp::ONE + w));
         let (x, y) = [x, t * x].into_iter().find_map(|x| Some((x, (x * x * x + a * x + b).sqrt()?))).unwrap();
         let [n, m, k] = Mixed::ISOGENY.map(|f| f.iter().rev().fold(Fp::ZERO, |sum, &c| sum * x + c));
-        let expected = k.invert().map(|k| Affine([n * k * k, y.with_sign(u.sgn0()) * m * k * k * k]));
+        let expected = k.invert().map(|k| Addend([n * k * k, y.with_sign(u.sgn0()) * m * k * k * k]));
         in_kernel += usize::from(expected.is_none());
-        assert_eq!(image.normalise(), expected.unwrap_or(Affine::IDENTITY));
+        assert_eq!(image.normalise(), expected.unwrap_or(Addend::IDENTITY));
         assert!(points.contains(&image.normalise()));
     }
     assert!(in_kernel > 0);

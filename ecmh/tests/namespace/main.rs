@@ -1,9 +1,16 @@
 //! Namespaces and certificates, through the public interface.
 
+mod pari;
+#[path = "../common/property.rs"]
+mod property;
+
 use std::fs;
 
 use ecmh::{Beacon, ErrorKind, Family, Namespace};
+use proptest::{prelude::*, sample::Index};
 use sha2::{Digest, Sha256};
+
+use crate::property::for_all;
 
 const BEACON: &str = "000000000019d6689c085ae165831e934ff763ae46a2a6c172b3f1b60a8ce26f";
 
@@ -93,10 +100,19 @@ fn native_derivation_writes_the_committed_certificates() {
     families().filter(|family| !family.needs_gp()).for_each(derivation_writes_the_committed_certificate);
 }
 
+/// One family of each odd model, over a prime field or an extension.
 #[cfg(feature = "gp")]
 #[test]
 #[ignore = "needs gp"]
-fn derivation_by_gp_writes_the_committed_certificates() {
+fn derivation_by_gp_writes_some_committed_certificates() {
+    let is_chosen = |family: &Family| ["edwards61x2", "twisted128", "weier107"].contains(&family.name());
+    families().filter(is_chosen).for_each(derivation_writes_the_committed_certificate);
+}
+
+#[cfg(feature = "gp")]
+#[test]
+#[ignore = "needs gp"]
+fn derivation_by_gp_writes_the_committed_certificates_at_length() {
     families().filter(|family| family.needs_gp()).for_each(derivation_writes_the_committed_certificate);
 }
 
@@ -110,11 +126,15 @@ fn without_gp_the_error_asks_for_a_certificate() {
 }
 
 #[test]
-fn every_native_family_certifies_other_beacons() {
-    for (family, byte) in Family::all().filter(|family| !family.needs_gp()).flat_map(|f| (0..4).map(move |b| (f, b))) {
-        let derived = Namespace::derive(family, Beacon::new([byte; 32]), "tests").unwrap();
-        let verified = Namespace::from_certificate(&derived.certificate().unwrap()).unwrap();
-        assert_eq!((&verified, verified.curve()), (&derived, derived.curve()));
+fn a_certificate_survives_a_round_trip() {
+    for family in Family::all().filter(|family| !family.needs_gp()) {
+        for_all(4, any::<([u8; 32], String)>(), |(beacon, domain)| {
+            let derived = Namespace::derive(family, Beacon::new(beacon), &domain).unwrap();
+            let certificate = derived.certificate().unwrap();
+            let verified = Namespace::from_certificate(&certificate).unwrap();
+            assert_eq!((&verified, verified.curve()), (&derived, derived.curve()));
+            assert_eq!(verified.certificate().unwrap(), certificate);
+        });
     }
 }
 
@@ -133,15 +153,17 @@ fn a_resealed_change_is_refused_or_leaves_the_same_curve() {
     for family in families() {
         let certificate = certificate(family);
         let honest = Namespace::from_certificate(&certificate).unwrap();
-        // Every byte of the header and the first witnesses, then a stride that is coprime to a witness's length.
-        let stride = if family == Family::default() { 1 } else { 97 };
-        for position in (0..certificate.len() - 32).filter(|i| *i < 120 || i % stride == 0) {
+        let check = |position: usize, bit: usize| {
             let mut changed = certificate.clone();
-            changed[position] ^= 1 << (position % 8);
+            changed[position] ^= 1 << bit;
             if let Ok(namespace) = Namespace::from_certificate(&reseal(changed)) {
                 assert_eq!((&namespace, namespace.curve()), (&honest, honest.curve()), "{family}, byte {position}");
             }
-        }
+        };
+        // Every byte of the default family; of the others, the header, the first witnesses and a sample of the rest.
+        let body = certificate.len() - 32;
+        (0..if family == Family::default() { body } else { body.min(120) }).for_each(|i| check(i, i % 8));
+        for_all(24, (any::<Index>(), 0..8usize), |(position, bit)| check(position.index(body), bit));
     }
 }
 

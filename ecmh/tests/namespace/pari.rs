@@ -24,11 +24,11 @@ const TOWER: &str = "
 ";
 
 /// `field` defines the generators, and `curve` gives the coefficients of the candidate drawn as the integer `c`.
-fn agrees_with_pari(name: &str, suffix: &str, field: &str, curve: &str) {
+fn agrees_with_pari(name: &str, suffix: &str, field: &str, curve: &str, seeds: u32) {
     let Ok(family) = name.parse::<Family>() else { return };
     let tag = Sha256::digest(format!("ephemeral-ecmh/curve/{suffix}"));
     let (mut script, mut expected) = (format!("{SEARCH}{field}\n"), String::new());
-    for i in 0..20 {
+    for i in 0..seeds {
         let seed: [u8; 32] = Sha256::digest(format!("{name} {i}")).into();
         let selected = *Namespace::derive(family, Beacon::new(seed), "").unwrap().curve().unwrap();
         let draw = |j: u32| Sha256::digest([&tag[..], &tag, &seed, &[0; 32], &j.to_le_bytes()].concat());
@@ -43,27 +43,23 @@ fn agrees_with_pari(name: &str, suffix: &str, field: &str, curve: &str) {
     assert_eq!(String::from_utf8(gp.wait_with_output().unwrap().stdout).unwrap(), expected);
 }
 
-#[test]
-#[ignore = "needs gp"]
-fn binary127() {
-    agrees_with_pari("binary127", "gf2", "z = ffgen(Mod(1, 2)*(x^127 + x^63 + 1));", "[1, 1, 0, 0, at(c % 2^127, z)]");
-}
-
-#[test]
-#[ignore = "needs gp"]
-fn binary109() {
+fn binary_families_agree_with_pari(seeds: u32) {
+    let field = "z = ffgen(Mod(1, 2)*(x^127 + x^63 + 1));";
+    agrees_with_pari("binary127", "gf2", field, "[1, 1, 0, 0, at(c % 2^127, z)]", seeds);
     let field = "z = ffgen(Mod(1, 2)*(x^109 + x^5 + x^4 + x^2 + 1));";
-    agrees_with_pari("binary109", "gf2-109", field, "[1, 1, 0, 0, at(c % 2^109, z)]");
+    agrees_with_pari("binary109", "gf2-109", field, "[1, 1, 0, 0, at(c % 2^109, z)]", seeds);
+    agrees_with_pari("binary122", "gf2-122", TOWER, "[1, u, 0, 0, low(c, z) + low(c >> 64, z)*u]", seeds);
+    agrees_with_pari("binary122-gls", "gf2-122-gls", TOWER, "[1, u, 0, 0, low(c, z)^4]", seeds);
 }
 
 #[test]
 #[ignore = "needs gp"]
-fn binary122() {
-    agrees_with_pari("binary122", "gf2-122", TOWER, "[1, u, 0, 0, low(c, z) + low(c >> 64, z)*u]");
+fn selection_agrees() {
+    binary_families_agree_with_pari(2);
 }
 
 #[test]
 #[ignore = "needs gp"]
-fn binary122_gls() {
-    agrees_with_pari("binary122-gls", "gf2-122-gls", TOWER, "[1, u, 0, 0, low(c, z)^4]");
+fn selection_agrees_at_length() {
+    binary_families_agree_with_pari(20);
 }

@@ -1,5 +1,8 @@
 //! Finite fields: the traits and routines of `ecmh-field`, and the fields that the library ships.
 
+pub(crate) mod encoded;
+pub(crate) mod polynomial;
+
 pub use ecmh_field::*;
 
 /// The fields of `specs/fields/`.

@@ -2,10 +2,10 @@
 
 use ecmh::{
     field::{OddField, binary::BinaryField},
-    group::{Affine, Binary, Edwards, Model, Twisted, Weierstrass},
+    group::{Affine, Binary, Edwards, FamilyModel, Twisted, Weierstrass},
 };
 
-use super::reference::{Element, Reference};
+use crate::common::reference::{Element, Reference};
 
 /// (x, y); `None` is the point at infinity of a Weierstrass curve.
 pub type Point = Option<(Element, Element)>;
@@ -18,7 +18,7 @@ pub enum Textbook {
 }
 
 /// How a model of the library reads in the textbook.
-pub trait Law: Model {
+pub trait Law: FamilyModel {
     fn textbook(field: &'static Reference, constant: Element) -> Textbook;
     fn read(field: &'static Reference, point: &Affine<Self>) -> Point;
 }

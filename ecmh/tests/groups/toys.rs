@@ -1,40 +1,36 @@
 //! The production formulas and codecs, run exhaustively on the groups of `specs/toy/`.
 
-mod common;
-
 use std::collections::HashSet;
 
-use common::{
-    fixture::{Fixture, diagonal, hashes, pairs},
-    reference::Reference,
-    textbook::Law,
-};
-use ecmh::{
-    backend::Backend,
-    group::{Group, Model, Representation},
-};
+use ecmh::backend::Backend;
+
+use crate::fixture::{Curves, Returning, diagonal, hashes, pairs};
 
 ecmh::__macros::fields!(ecmh, "*", "specs/toy/fields");
 ecmh::__macros::families!(ecmh, "*", "specs/toy/families");
 
-for_each_field!(field_laws);
+mod fields {
+    use super::*;
+    use crate::field_laws;
+
+    for_each_field!(field_laws);
+}
 
 /// `constant` numbers a field element whose curve, by PARI's count, has the cofactor times a prime as its order.
-fn exhaust<R: Representation<Model: Law>>(constant: u32) {
-    let field = Reference::of::<R::Field>();
+fn exhaust(Curves { field, maps, curve }: Curves, constant: u32) {
     for backend in Backend::available() {
-        let mut f = Fixture::<R>::new(field, field.nth(constant), backend).expect("the constant gives a curve");
-        let length = f.curve.encoded_len();
+        let with_map = |map| curve(field, field.nth(constant), map, backend).expect("the constant gives a curve");
+        let f = with_map(maps[0]);
+        let length = f.encoded_len();
 
         // The byte strings that decode are the elements of the group, once each.
         let strings = Vec::from_iter((0..1u32 << (8 * length)).flat_map(|n| n.to_le_bytes().into_iter().take(length)));
-        let decoded = f.curve.model().decode(backend, R::CODEC, &strings);
-        let valid =
-            Vec::from_iter(strings.chunks(length).zip(decoded).filter_map(|(bytes, point)| point.and(Some(bytes))));
-        let addends = f.decode(&valid.concat()).unwrap();
-        let (affine, order) = (f.read(&f.points(&addends)), f.textbook.count(field));
+        let verdicts = strings.chunks(length).zip(f.curve.accepts(&strings));
+        let valid = Vec::from_iter(verdicts.filter_map(|(bytes, is_point)| is_point.then_some(bytes)));
+        let addends = f.decoded(&valid.concat()).unwrap();
+        let (affine, order) = (f.read(&f.sums(&addends)), f.textbook.count(field));
         assert!(affine.iter().all(|point| f.textbook.contains(point)));
-        assert_eq!((valid.len(), f.encode(&f.points(&addends))), (order, valid.concat()));
+        assert_eq!((valid.len(), f.encoded(&f.sums(&addends))), (order, valid.concat()));
 
         // In the order of the multiples of a generator, by the textbook, the sum of elements i and j is element i + j.
         let multiples = |generator| {
@@ -46,38 +42,38 @@ fn exhaust<R: Representation<Model: Law>>(constant: u32) {
         let multiples = affine.iter().map(multiples).find(|all| all.len() == order).expect("the group is cyclic");
         let index =
             Vec::from_iter(multiples.iter().map(|p| affine.iter().position(|q| f.textbook.same(p, q)).unwrap()));
-        let addends = Vec::from_iter(index.iter().map(|&i| addends[i]));
-        let encodings = Vec::from_iter(index.iter().flat_map(|&i| valid[i]).copied()).repeat(2);
+        let encodings = Vec::from_iter(index.iter().flat_map(|&i| valid[i]).copied());
+        let (addends, encodings) = (f.decoded(&encodings).unwrap(), encodings.repeat(2));
 
         // `points[i]` is element i + shift, and its coordinates grow less and less plain.
-        let (mut points, mut shift) = (f.points(&addends), 0);
+        let (mut points, mut shift) = (f.sums(&addends), 0);
         for j in 0..order {
             let (with_j, expected) =
                 (pairs((0..order).map(|i| (i, j))), |shift| &encodings[shift % order * length..][..order * length]);
             let equal = Vec::from_iter((0..order).map(|i| (i + shift) % order == j));
-            assert_eq!(f.equals(&points, &addends, &with_j), equal);
-            assert!((0..order).all(|i| f.curve.is_identity(&points[i]) == ((i + shift) % order == 0)));
+            assert_eq!(f.equal(&points, &addends, &with_j), equal);
+            assert!((0..order).all(|i| f.is_identity(&points, i) == ((i + shift) % order == 0)));
 
             let mut sums = points.clone();
-            f.curve.combine(&mut sums, &points, &pairs((0..order).map(|i| (i, (j + order - shift) % order))));
-            f.curve.accumulate(&mut points, &addends, &with_j);
+            f.combine(&mut sums, &points, &pairs((0..order).map(|i| (i, (j + order - shift) % order))));
+            f.accumulate(&mut points, &addends, 0, &with_j);
             shift = (shift + j) % order;
-            assert!(f.encode(&sums) == expected(shift) && f.encode(&points) == expected(shift), "a sum is wrong");
+            assert!(f.encoded(&sums) == expected(shift) && f.encoded(&points) == expected(shift), "a sum is wrong");
         }
 
-        let (mut negated_points, mut negated_addends) = (f.points(&addends), addends.clone());
-        f.curve.negate(&mut negated_points);
-        f.curve.negate_addends(&mut negated_addends);
+        let (mut negated_points, mut negated_addends) = (f.sums(&addends), addends.clone());
+        f.negate(&mut negated_points);
+        f.negate_addends(&mut negated_addends, 0..order);
         f.assert_same(&negated_points, &Vec::from_iter(multiples.iter().map(|point| f.textbook.negate(point))));
-        assert_eq!(f.equals(&negated_points, &negated_addends, &diagonal(order)), vec![true; order]);
+        assert_eq!(f.equal(&negated_points, &negated_addends, &diagonal(order)), vec![true; order]);
 
         // So many hashes that a map meets each of its special inputs.
         let valid = HashSet::<&[u8]>::from_iter(valid);
-        for &map in R::Model::MAPS {
-            f.curve = f.curve.with_map(map).unwrap();
-            let images = f.map(&hashes(16 * order));
-            let (bytes, points) = (f.encode(&f.points(&images)), f.points(&images));
-            assert!(f.equals(&points, &f.decode(&bytes).unwrap(), &diagonal(images.len())).iter().all(|&equal| equal));
+        for &map in maps {
+            let f = with_map(map);
+            let images = f.images(&hashes(16 * order));
+            let (bytes, points) = (f.encoded(&f.sums(&images)), f.sums(&images));
+            assert!(f.equal(&points, &f.decoded(&bytes).unwrap(), &diagonal(images.len())).iter().all(|&equal| equal));
             let reached = HashSet::from_iter(bytes.chunks(length));
             assert!(reached.is_subset(&valid) && reached.len() > order / 4, "{map:?} reaches {}", reached.len());
         }
@@ -89,7 +85,7 @@ macro_rules! toys {
         #[test]
         $(#[$attribute])*
         fn $test() {
-            exhaust::<$representation>($constant);
+            exhaust(Curves::of::<$representation>(), $constant);
         }
     )*};
 }

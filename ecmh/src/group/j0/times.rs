@@ -7,8 +7,12 @@
 use alloc::vec::Vec;
 use core::ops::{Add, Neg};
 
-use super::{Affine, Point, Spec};
-use crate::field::Field;
+use super::FixedCurve;
+use crate::{
+    backend::Portable,
+    field::Field,
+    group::{Addend, Point},
+};
 
 /// Signed digits have this many bits.
 const WIDTH: usize = 5;
@@ -22,7 +26,7 @@ struct Term {
     exponent: usize,
 }
 
-impl<C: Spec> Point<C> {
+impl<C: FixedCurve> Point<C> {
     /// k·P for any point of the curve, in variable time. The limbs of k come lowest first.
     #[must_use]
     pub fn times(&self, k: &[u64]) -> Self {
@@ -31,7 +35,7 @@ impl<C: Spec> Point<C> {
         let is_dense = ones > ENTRIES + 64 * k.len() / (WIDTH + 1);
         let (Self([x, y, z]), shared_z) = match is_dense.then(|| self.effectively_affine_table()).flatten() {
             Some((table, z)) => (sum(&signed_terms(k), &table), z),
-            None => (sum(&binary_terms(k), &[Affine([self.0[0], self.0[1]])]), self.0[2]),
+            None => (sum(&binary_terms(k), &[Addend([self.0[0], self.0[1]])]), self.0[2]),
         };
         Self([x, y, z * shared_z])
     }
@@ -47,19 +51,19 @@ impl<C: Spec> Point<C> {
     }
 
     /// The odd multiples, and the Z that they share; `None` if the point's order is too small for the co-Z formulas.
-    fn effectively_affine_table(&self) -> Option<([Affine<C>; ENTRIES], C::Field)> {
+    fn effectively_affine_table(&self) -> Option<([Addend<C>; ENTRIES], C::Coordinate)> {
         // Each entry is a Jacobian point on the curve where the entry before it is affine, and so is 2P.
-        let [x2, y2, z, x, y] = C::co_z_double(&self.0);
+        let [x2, y2, z, x, y] = C::co_z_double::<Portable>(&[], self.0);
         let (mut chain, mut twice) = ([[x, y, z]; ENTRIES], [x2, y2]);
         for i in 1..ENTRIES {
-            let [x, y, z, x2, y2] = C::co_z_add(&twice, &[chain[i - 1][0], chain[i - 1][1]]);
+            let [x, y, z, x2, y2] = C::co_z_add::<Portable>(&[], twice, [chain[i - 1][0], chain[i - 1][1]]);
             (chain[i], twice) = ([x, y, z], [x2, y2]);
         }
         // The product of the later entries' Z takes each to the curve where the last is affine.
         let [x, y, mut scale] = chain[ENTRIES - 1];
-        let mut table = [Affine([x, y]); ENTRIES];
+        let mut table = [Addend([x, y]); ENTRIES];
         for (entry, link) in table.iter_mut().zip(&chain).rev().skip(1) {
-            *entry = Affine(C::normalise(link, &[scale]));
+            *entry = Addend(C::normalise::<Portable>(&[], *link, [scale]));
             scale = scale * link[2];
         }
         (scale != Field::ZERO).then_some((table, scale))
@@ -67,7 +71,7 @@ impl<C: Spec> Point<C> {
 }
 
 /// Horner's rule, on terms that come lowest first.
-fn sum<C: Spec, T: Copy + Neg<Output = T>>(terms: &[Term], odd_multiples: &[T]) -> Point<C>
+fn sum<C: FixedCurve, T: Copy + Neg<Output = T>>(terms: &[Term], odd_multiples: &[T]) -> Point<C>
 where
     Point<C>: Add<T, Output = Point<C>>,
 {

@@ -4,19 +4,16 @@
 //! form for Edwards curves, and halved for the twisted quotient. Each Z is from the RFC's `find_z_sswu`,
 //! written in PARI.
 
-#![cfg(feature = "all-families")]
-
-mod common;
-
-use common::{
-    fixture::{Fixture, diagonal, hashes},
-    reference::{Element, Reference},
-    textbook::{Law, Textbook},
-};
 use ecmh::{
     backend::Backend,
     field::{Field, OddField},
-    group::{Group, Representation, shipped::*},
+    group::{ItemHash, Representation, shipped::*},
+};
+
+use crate::{
+    common::reference::{Element, Reference},
+    fixture::{Curves, Fixture, Returning, diagonal, hashes},
+    textbook::{Law, Textbook},
 };
 
 /// n, or n + i.
@@ -24,38 +21,37 @@ fn offset(field: &'static Reference, n: u32) -> Element {
     field.nth(field.base_order() + n)
 }
 
-fn fixture<R: Representation<Model: Law>>(n: u32) -> Fixture<R> {
-    let field = Reference::of::<R::Field>();
-    Fixture::new(field, offset(field, n), Backend::PORTABLE).unwrap()
+fn fixture<R: Representation<Model: Law>>(n: u32) -> Fixture {
+    let Curves { field, maps, curve } = Curves::of::<R>();
+    curve(field, offset(field, n), maps[0], Backend::PORTABLE).unwrap()
 }
 
 /// `order`·P is the identity, and no neighbouring multiple is.
-fn has_order<R: Representation<Model: Law>>(n: u32, order: u128) {
-    let f = fixture::<R>(n);
-    let addends = f.map(&hashes(4));
+fn has_order(f: Fixture, order: u128) {
+    let addends = f.images(&hashes(4));
     for multiplier in [order - 1, order, order + 1] {
-        let mut points = vec![f.curve.identity(); 4];
+        let mut points = f.points(4);
         for bit in (0..128).rev() {
             let same = points.clone();
-            f.curve.combine(&mut points, &same, &diagonal(4));
-            f.curve.accumulate(&mut points, &addends, &diagonal(4 * (multiplier >> bit & 1) as usize));
+            f.combine(&mut points, &same, &diagonal(4));
+            f.accumulate(&mut points, &addends, 0, &diagonal(4 * (multiplier >> bit & 1) as usize));
         }
-        assert!(points.iter().all(|point| f.curve.is_identity(point) == (multiplier == order)), "{}", R::NAME);
+        assert!((0..4).all(|i| f.is_identity(&points, i) == (multiplier == order)), "{multiplier}");
     }
 }
 
 #[test]
 fn orders_are_paris() {
-    has_order::<Edwards127Cached>(5, 170141183460469231744406455612940481516);
-    has_order::<Edwards107Cached>(5, 162259276829213369980780791719580);
-    has_order::<Edwards61x2Cached>(6, 5316911983139663485176405574130520840);
-    has_order::<Twisted128Niels>(8, 170141183460469231732256873190906444820);
-    has_order::<Twisted61x2Niels>(6, 2658455991569831741947666043833800136);
-    has_order::<Twisted64x2Niels>(7, 170141183460469230656588596108253763086);
-    has_order::<TwistedGoldilocks2Niels>(7, 170141183381241069240386791260840978746);
-    has_order::<Weier127Jacobian>(5, 170141183460469231735992782494197539080);
-    has_order::<Weier107Jacobian>(5, 162259276829213369036719903444784);
-    has_order::<Weier61x2Jacobian>(5, 5316911983139663486584751755013494772);
+    has_order(fixture::<Edwards127Cached>(5), 170141183460469231744406455612940481516);
+    has_order(fixture::<Edwards107Cached>(5), 162259276829213369980780791719580);
+    has_order(fixture::<Edwards61x2Cached>(6), 5316911983139663485176405574130520840);
+    has_order(fixture::<Twisted128Niels>(8), 170141183460469231732256873190906444820);
+    has_order(fixture::<Twisted61x2Niels>(6), 2658455991569831741947666043833800136);
+    has_order(fixture::<Twisted64x2Niels>(7), 170141183460469230656588596108253763086);
+    has_order(fixture::<TwistedGoldilocks2Niels>(7), 170141183381241069240386791260840978746);
+    has_order(fixture::<Weier127Jacobian>(5), 170141183460469231735992782494197539080);
+    has_order(fixture::<Weier107Jacobian>(5), 162259276829213369036719903444784);
+    has_order(fixture::<Weier61x2Jacobian>(5), 5316911983139663486584751755013494772);
 }
 
 fn sgn0(x: &Element) -> bool {
@@ -63,10 +59,10 @@ fn sgn0(x: &Element) -> bool {
 }
 
 /// Some inputs u, zero among them, each with its image.
-fn images<R: Representation<Model: Law>>(f: &Fixture<R>) -> Vec<(Element, (Element, Element))> {
+fn images(f: &Fixture, read: &dyn Fn(&ItemHash) -> Element) -> Vec<(Element, (Element, Element))> {
     let hashes = [hashes(20), vec![[0; 32]]].concat();
-    let inputs = hashes.iter().map(|hash| f.field.element(R::Field::from_hash(hash)));
-    let images = f.read(&f.points(&f.map(&hashes)));
+    let inputs = hashes.iter().map(read);
+    let images = f.read(&f.sums(&f.images(&hashes)));
     assert!(images.iter().all(|point| f.textbook.contains(point)));
     inputs.zip(images.into_iter().map(Option::unwrap)).collect()
 }
@@ -76,7 +72,7 @@ fn follows_swu<R: Representation<Model: Law>>(n: u32) {
     let f = fixture::<R>(5);
     let Textbook::Weierstrass { a4: a, a6: b, .. } = &f.textbook else { panic!("not a Weierstrass curve") };
     let (one, z) = (f.field.nth(1u32), -&offset(f.field, n));
-    for (u, (x, y)) in images(&f) {
+    for (u, (x, y)) in images(&f, &|hash| f.field.element(R::Field::from_hash(hash))) {
         let t = &z * u.square();
         let x1 = if (t.square() + &t).is_zero() { b / (&z * a) } else { -b / a * (&one + &one / (t.square() + &t)) };
         assert_eq!(x, if ((x1.square() + a) * &x1 + b).is_square() { x1 } else { t * x1 });
@@ -97,7 +93,7 @@ fn follows_elligator<R: Representation<Model: Law, Field: OddField>>(n: u32) {
     let Textbook::Edwards { a, d, .. } = &f.textbook else { panic!("not an Edwards curve") };
     let [one, two, four] = [1u32, 2, 4].map(|n| f.field.nth(n));
     let (j, k, z) = (two * (a + d) / (a - d), four / (a - d), f.field.element(R::Field::NON_SQUARE));
-    for (u, (x, y)) in images(&f) {
+    for (u, (x, y)) in images(&f, &|hash| f.field.element(R::Field::from_hash(hash))) {
         let x1 = -&(&j / &k) / (&one + &z * u.square());
         let is_first = (((&x1 + &j / &k) * &x1 + &one / k.square()) * &x1).is_square();
         let s = &k * if is_first { x1 } else { -&x1 - &j / &k };

@@ -1,0 +1,53 @@
+//! The encoding of SEC 1: the byte 2 or 3, for an even or an odd y, and then x with its highest byte first. The identity
+//! is as many zeros.
+
+use alloc::vec::Vec;
+
+use crate::{
+    backend::Backend,
+    field::{OddField, odd::sqrt_ratios},
+    group::{Codec, Model},
+};
+
+/// The curve y² = x³ + b. As an affine point the identity is (0, 0), which lies on no such curve.
+#[derive(Clone)]
+pub struct J0<F> {
+    /// The constant.
+    pub b: F,
+}
+
+impl<F: OddField> Model for J0<F> {
+    type Field = F;
+    type Parameters<T: Copy + Send + Sync> = [T; 0];
+    type Affine<T: Copy + Send + Sync> = [T; 2];
+
+    const ENCODED_LEN: usize = 1 + F::BYTES;
+
+    fn parameters(&self) -> [F; 0] {
+        []
+    }
+
+    fn encode(&self, _: Backend, _: Codec, points: &[[F; 2]], bytes: &mut Vec<u8>) {
+        for &[x, y] in points {
+            bytes.push(if [x, y] == [F::ZERO; 2] { 0 } else { 2 + u8::from(y.sgn0()) });
+            bytes.extend(x.to_le_bytes().as_ref().iter().rev());
+        }
+    }
+
+    fn decode(&self, _: Backend, _: Codec, bytes: &[u8]) -> Vec<Option<[F; 2]>> {
+        let (mut codes, mut ratios, mut points) = (Vec::new(), Vec::new(), Vec::new());
+        for encoding in bytes.chunks_exact(Self::ENCODED_LEN) {
+            let x = F::from_le_bytes(&Vec::from_iter(encoding[1..].iter().rev().copied()));
+            codes.push((encoding[0], x));
+            ratios.push([x.map_or(F::ONE, |x| x.square() * x + self.b), F::ONE]);
+        }
+        for (&code, &root) in codes.iter().zip(&sqrt_ratios(&ratios)) {
+            points.push(match (code, root) {
+                ((0, Some(x)), _) if x == F::ZERO => Some([F::ZERO; 2]),
+                ((prefix @ (2 | 3), Some(x)), (true, y)) => Some([x, y.with_sign(prefix == 3)]),
+                _ => None,
+            });
+        }
+        points
+    }
+}

@@ -1,0 +1,12 @@
+//! Every group against an independent one: the textbook's affine laws, the RFCs, and other people's crates.
+
+#[path = "../common/mod.rs"]
+mod common;
+mod fixture;
+mod j0_toys;
+mod laws;
+mod odd_curves;
+mod ristretto255;
+mod secp256k1;
+mod textbook;
+mod toys;
