@@ -84,6 +84,9 @@ impl Tower {
         };
         let ([.., (_, unary)], inline, degree) = (operators(), self.inline(), number(degree));
         let frobenius = self.body(&unary, &self.frobenius(), &quote!(Self), krate)?;
+        // Each part serves as an expression, and as a pattern.
+        let limbs = Vec::from_iter((0..self.degree()).map(|i| format_ident!("c{i}")));
+        let parts = Vec::from_iter(limbs.chunks(field.degree()).map(|limbs| quote!(#base([#(#limbs),*]))));
         Ok(Powers {
             inverse: quote!(
                 #[inline]
@@ -109,12 +112,12 @@ impl Tower {
 
                 impl ::core::convert::From<#name> for [#base; #degree] {
                     #[inline(always)]
-                    fn from(x: #name) -> Self { #krate::odd::programs::split(x) }
+                    fn from(x: #name) -> Self { let [#(#limbs),*] = x.0; [#(#parts),*] }
                 }
 
                 impl ::core::convert::From<[#base; #degree]> for #name {
                     #[inline(always)]
-                    fn from(parts: [#base; #degree]) -> Self { #krate::odd::programs::join(parts) }
+                    fn from([#(#parts),*]: [#base; #degree]) -> Self { Self([#(#limbs),*]) }
                 }
             },
         })

@@ -97,7 +97,7 @@ impl Tower {
                     #[inline]
                     fn sgn0(self) -> bool { #krate::odd::programs::sgn0(self) }
                     #[inline]
-                    fn is_in_prime_field(self) -> bool { #krate::odd::programs::is_in_prime_field(self) }
+                    fn is_in_prime_field(self) -> bool { self.0[1..] == Self::ZERO.0[1..] }
                     #methods
                 }
 

@@ -6,16 +6,17 @@
 
 use core::hint::{black_box, cold_path, select_unpredictable};
 
-/// `core::array::from_fn` for limbs. That one brings a dozen generic functions to each of our hundreds of instances,
-/// which slows the build.
+/// `core::array::from_fn`, for limbs or for elements that start as `blank`. That one brings a dozen generic functions
+/// to each of our hundreds of instances, which slows the build.
 macro_rules! array {
-    ($length:expr, |$i:ident| $limb:expr) => {{
-        let (mut limbs, mut $i) = ([0; $length], 0);
+    ($length:expr, |$i:ident| $limb:expr) => { array!(0; $length, |$i| $limb) };
+    ($blank:expr; $length:expr, |$i:ident| $element:expr) => {{
+        let (mut elements, mut $i) = ([$blank; $length], 0);
         while $i < $length {
-            limbs[$i] = $limb;
+            elements[$i] = $element;
             $i += 1;
         }
-        limbs
+        elements
     }};
 }
 pub(super) use array;
@@ -228,10 +229,7 @@ pub fn from_bytes<const R: usize>(bytes: &[u8]) -> [u64; R] {
 /// Fills `bytes` with the low bytes of a.
 #[inline]
 pub fn to_bytes<const A: usize>(a: [u64; A], bytes: &mut [u8]) {
-    let mut words = [[0; 8]; A];
-    for i in 0..A {
-        words[i] = a[i].to_le_bytes();
-    }
+    let words = array!([0; 8]; A, |i| a[i].to_le_bytes());
     bytes.copy_from_slice(&words.as_flattened()[..bytes.len()]);
 }
 

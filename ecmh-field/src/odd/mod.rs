@@ -19,6 +19,7 @@ mod rows;
 
 use alloc::vec::Vec;
 
+use self::limbs::array;
 use crate::{Field, Packed, backend::Mask};
 
 /// How many square roots are interleaved in a batch.
@@ -62,11 +63,8 @@ pub trait OddField: Field {
     /// RFC 9380's `sqrt_ratio`, for each u and non-zero v: `(true, √(u/v))` if u/v is a square, or else
     /// `(false, √(Z·u/v))`. It needs no inversion.
     fn sqrt_ratio<const N: usize>(u: [Self; N], v: [Self; N]) -> [(bool, Self); N] {
-        let mut roots = Self::inverse_sqrt(roots::times(u, v));
-        for i in 0..N {
-            roots[i].1 = roots[i].1 * u[i];
-        }
-        roots
+        let roots = Self::inverse_sqrt(roots::times(u, v));
+        array!((true, Self::ZERO); N, |i| (roots[i].0, roots[i].1 * u[i]))
     }
 
     /// Whichever of ±self has this sign; zero if self is.

@@ -1,9 +1,9 @@
 //! What the generator writes for an odd field, and the methods that follow from it.
-//!
-//! Here and in [`roots`](super::roots), arrays are filled by plain loops. Every field has its own instance of this
-//! code, and an adapter of iterators would add a dozen generic functions to each.
 
-use super::{OddField, limbs};
+use super::{
+    OddField,
+    limbs::{self, array},
+};
 
 /// The generated part of a field whose elements are D coefficients of L limbs.
 ///
@@ -68,13 +68,11 @@ pub fn from_le_bytes<F: OddField + Programs<L, D>, const L: usize, const D: usiz
 /// See [`Field::from_hash`](crate::Field::from_hash).
 #[inline]
 pub fn from_hash<F: OddField + Programs<L, D>, const L: usize, const D: usize>(bytes: &[u8]) -> F {
-    let mut stored = [[0; L]; D];
-    for i in 0..D {
+    F::from_stored(array!([0; L]; D, |i| {
         let mut integer = read::<F, L>(bytes, i);
         integer[L - 1] &= u64::MAX >> (64 * L - F::BITS);
-        stored[i] = F::enter(integer);
-    }
-    F::from_stored(stored)
+        F::enter(integer)
+    }))
 }
 
 /// See [`Field::to_le_bytes`](crate::Field::to_le_bytes).
@@ -104,38 +102,4 @@ pub fn sgn0<F: Programs<L, D>, const L: usize, const D: usize>(x: F) -> bool {
         }
     }
     false
-}
-
-/// See [`OddField::is_in_prime_field`].
-#[inline]
-pub fn is_in_prime_field<F: Programs<L, D>, const L: usize, const D: usize>(x: F) -> bool {
-    x.stored()[1..] == [[0; L]; D][1..]
-}
-
-/// An element of an extension as its N coefficients over its base B.
-#[inline(always)]
-pub fn split<F, B, const L: usize, const D: usize, const E: usize, const N: usize>(x: F) -> [B; N]
-where
-    F: Programs<L, D>,
-    B: Programs<L, E>,
-{
-    let mut parts = [B::from_stored([[0; L]; E]); N];
-    for i in 0..N {
-        parts[i] = B::from_stored(x.stored().as_chunks().0[i]);
-    }
-    parts
-}
-
-/// The reverse of [`split`].
-#[inline(always)]
-pub fn join<F, B, const L: usize, const D: usize, const E: usize, const N: usize>(parts: [B; N]) -> F
-where
-    F: Programs<L, D>,
-    B: Programs<L, E>,
-{
-    let mut stored = [[0; L]; D];
-    for i in 0..N {
-        stored.as_chunks_mut().0[i] = *parts[i].stored();
-    }
-    F::from_stored(stored)
 }

@@ -5,7 +5,7 @@
 
 use core::{hint::select_unpredictable, marker::PhantomData};
 
-use super::{Field, OddField};
+use super::{Field, OddField, limbs::array};
 
 /// x^(2^squarings).
 #[inline(never)]
@@ -36,11 +36,7 @@ fn square_each<F: Field, const N: usize>(mut x: [F; N], squarings: usize) -> [F;
 /// x·y.
 #[inline(never)]
 pub fn times<F: Field, const N: usize>(x: [F; N], y: [F; N]) -> [F; N] {
-    let mut products = [F::ZERO; N];
-    for i in 0..N {
-        products[i] = x[i] * y[i];
-    }
-    products
+    array!(F::ZERO; N, |i| x[i] * y[i])
 }
 
 /// Multiplies by a factor where the condition holds.
@@ -71,23 +67,14 @@ impl<F: OddField, const S: usize> Prime<F, S> {
             times_if(&mut w, &e[bit], self.unity[bit - 1]);
         }
         times_if(&mut w, &e[0], self.correction);
-        let mut roots = [(true, F::ZERO); N];
-        for i in 0..N {
-            if x[i] != F::ZERO {
-                roots[i] = (!e[0][i], w[i]);
-            }
-        }
-        roots
+        array!((true, F::ZERO); N, |i| if x[i] == F::ZERO { (true, F::ZERO) } else { (!e[0][i], w[i]) })
     }
 
     /// Finds the k bits of e, lowest first, where t = g^(2^(S − k)·e). Taking half of them at a time, as Pohlig and
     /// Hellman would, costs k·log k products where Tonelli and Shanks take k²/4.
     fn logarithm<const N: usize>(&self, mut t: [F; N], e: &mut [[bool; N]]) {
         if let [bit] = e {
-            for i in 0..N {
-                bit[i] = t[i] != F::ONE;
-            }
-            return;
+            return *bit = array!(false; N, |i| t[i] != F::ONE);
         }
         let factors = &self.unity[S - e.len()..];
         let (low, high) = e.split_at_mut(e.len() / 2);
@@ -148,26 +135,19 @@ impl<B: OddField> Quadratic<B> {
     {
         let scale = |n: B| B::inverse_sqrt([n * B::NON_SQUARE])[0].1;
         let [for_norm, for_delta] = self.scales.unwrap_or_else(|| [scale(self.norm(F::NON_SQUARE)), scale(self.delta)]);
-        let (mut norms, mut non_square, mut inverse_s) = ([B::ZERO; N], [false; N], [B::ZERO; N]);
-        for i in 0..N {
-            norms[i] = self.norm(x[i]);
-        }
-        let roots = B::inverse_sqrt(norms);
-        for i in 0..N {
-            (non_square[i], inverse_s[i]) = (!roots[i].0, roots[i].1);
-        }
+        let norms = B::inverse_sqrt(array!(B::ZERO; N, |i| self.norm(x[i])));
+        let non_square = array!(false; N, |i| !norms[i].0);
+        let mut inverse_s = array!(B::ZERO; N, |i| norms[i].1);
         times_if(&mut x, &non_square, F::NON_SQUARE);
         times_if(&mut inverse_s, &non_square, for_norm);
 
         // m is twice the value (a + s)/2. It vanishes only if b = 0 and s = −a, and then the other sign of s serves.
-        let (mut m, mut twice_m) = ([B::ZERO; N], [B::ZERO; N]);
-        for i in 0..N {
+        let m = array!(B::ZERO; N, |i| {
             let a = self.split(x[i]).0;
             let sum = a + self.norm(x[i]) * inverse_s[i];
-            m[i] = if sum == B::ZERO { a + a } else { sum };
-            twice_m[i] = m[i] + m[i];
-        }
-        let roots = B::inverse_sqrt(twice_m);
+            if sum == B::ZERO { a + a } else { sum }
+        });
+        let roots = B::inverse_sqrt(array!(B::ZERO; N, |i| m[i] + m[i]));
         for i in 0..N {
             let (b, (is_square, r)) = (self.split(x[i]).1, roots[i]);
             // Either 2m·r² = 1 and r = 1/2c, or 2m·Δ·r² = 1 after scaling and Δ·r = 1/2d.
@@ -176,11 +156,7 @@ impl<B: OddField> Quadratic<B> {
             x[i] = self.conjugate(c * r, d * r);
         }
         times_if(&mut x, &non_square, F::NON_SQUARE);
-        let mut roots = [(true, F::ZERO); N];
-        for i in 0..N {
-            roots[i] = (!non_square[i], x[i]);
-        }
-        roots
+        array!((true, F::ZERO); N, |i| (!non_square[i], x[i]))
     }
 }
 
@@ -228,8 +204,7 @@ impl<B: OddField> Cubic<B> {
 
     /// The inverse square roots of x.
     pub fn inverse_sqrt<F: OddField + Into<[B; 3]> + From<[B; 3]>, const N: usize>(&self, x: [F; N]) -> [(bool, F); N] {
-        let mut roots = [(true, F::ZERO); N];
-        for i in 0..N {
+        array!((true, F::ZERO); N, |i| {
             let mut power = F::ONE;
             for bit in (0..64 * self.half.len()).rev() {
                 power = power.square();
@@ -238,8 +213,7 @@ impl<B: OddField> Cubic<B> {
                 }
             }
             let [(is_square, factor)] = B::inverse_sqrt([self.norm(x[i])]);
-            roots[i] = (is_square, Self::scale(self.conjugate(power), factor));
-        }
-        roots
+            (is_square, Self::scale(self.conjugate(power), factor))
+        })
     }
 }
