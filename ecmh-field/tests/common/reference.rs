@@ -4,13 +4,6 @@ use std::ops::{Add, Div, Mul, Neg, Sub};
 
 use ecmh_field::{Field, Modulus};
 use num_bigint::{BigInt, BigUint};
-use rand::{RngExt, SeedableRng, rngs::Xoshiro256PlusPlus};
-
-pub type Rng = Xoshiro256PlusPlus;
-
-pub fn rng(seed: u64) -> Rng {
-    Rng::seed_from_u64(seed)
-}
 
 /// Integers modulo a prime, or polynomials over GF(2) modulo an irreducible one; and perhaps a quadratic extension.
 #[derive(Debug, PartialEq, Eq)]
@@ -62,20 +55,6 @@ impl Reference {
     pub fn nth(&'static self, n: impl Into<BigUint>) -> Element {
         let n = n.into() % self.order();
         Element(self, [&n % self.base_order(), &n / self.base_order()])
-    }
-
-    /// A random element; half the time, one made of long runs of zeros and ones, which find missed carries.
-    pub fn random(&'static self, rng: &mut Rng) -> Element {
-        let runs = rng.random_bool(0.5);
-        let mut coefficient = || {
-            let (mut n, mut bit) = (BigUint::ZERO, rng.random());
-            for i in 0..self.modulus.bits() {
-                bit ^= rng.random_bool(if runs { 0.04 } else { 0.5 });
-                n.set_bit(i, bit);
-            }
-            n % self.base_order()
-        };
-        self.nth(coefficient() + coefficient() * self.base_order())
     }
 
     pub fn element<F: Field>(&'static self, x: F) -> Element {

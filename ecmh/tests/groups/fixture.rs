@@ -9,10 +9,10 @@ use ecmh::{
     backend::Backend,
     group::{Addends, Checksum, Curve, FamilyModel, ItemHash, Map, Model, Pair, Points, Representation},
 };
-use rand::RngExt;
+use rand::{RngExt, SeedableRng, rngs::Xoshiro256PlusPlus};
 
 use crate::{
-    common::reference::{Element, Reference, rng},
+    common::reference::{Element, Reference},
     textbook::{self, Law, Textbook},
 };
 
@@ -148,6 +148,6 @@ pub fn diagonal(length: usize) -> Vec<Pair> {
 }
 
 pub fn hashes(count: usize) -> Vec<ItemHash> {
-    let mut rng = rng(3);
+    let mut rng = Xoshiro256PlusPlus::seed_from_u64(3);
     (0..count).map(|_| rng.random()).collect()
 }

@@ -1,12 +1,10 @@
 //! Specs of fixed curves, right and wrong.
 
-#![cfg(feature = "curves")]
-
 use std::{fs, path::Path};
 
 use ecmh_codegen::{curve::Curve, folder};
 
-const SHIPPED: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../ecmh/specs");
+use crate::SHIPPED;
 
 #[test]
 fn every_shipped_curve_passes_its_checks() {

@@ -1,7 +1,5 @@
 //! Each rule on specs, with the last case that it accepts and the first that it refuses.
 
-#![cfg(feature = "families")]
-
 use std::{fs, path::Path};
 
 use ecmh_codegen::{
@@ -12,30 +10,26 @@ use ecmh_codegen::{
 use num_bigint::BigUint;
 use tempfile::TempDir;
 
-const SHIPPED: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../ecmh/specs");
+use crate::{SHIPPED, levels, tower};
 
 fn shipped(name: &str) -> String {
     fs::read_to_string(Path::new(SHIPPED).join(format!("{name}.toml"))).unwrap()
 }
 
-/// A folder with the field `top` over its bases, and a family `new` on it whose formulas are `new`.
+/// A folder with a field over its bases, and a family `new` on it whose formulas are `new`.
 fn specs(moduli: &[&str], family: &str, formulas: &str) -> TempDir {
-    let root = TempDir::new().unwrap();
+    let root = levels(moduli);
     let write = |folder: &str, name: &str, text: &str| {
         fs::create_dir_all(root.path().join(folder)).unwrap();
         fs::write(root.path().join(folder).join(format!("{name}.toml")), text).unwrap();
     };
-    for (level, modulus) in moduli.iter().rev().enumerate() {
-        let base = if level + 1 < moduli.len() { format!("base = 'top{}'", "_".repeat(level + 1)) } else { "".into() };
-        write("fields", &format!("top{}", "_".repeat(level)), &format!("modulus = '{modulus}'\n{base}"));
-    }
-    write("families", "new", &format!("field = 'top'\nrepresentations = ['new']\n{family}"));
+    write("families", "new", &format!("field = 'level{}'\nrepresentations = ['new']\n{family}", moduli.len() - 1));
     write("formulas", "new", formulas);
     root
 }
 
 fn field(moduli: &[&str]) -> Result<Field, String> {
-    Field::load(&specs(moduli, "", "").path().join("fields/top.toml")).map_err(|error| error.cause)
+    tower(moduli).map_err(|error| error.cause)
 }
 
 fn family(moduli: &[&str], family: &str, formulas: &str) -> Result<Family, String> {
@@ -171,5 +165,5 @@ fn a_family_reports_its_costs() {
     let family = Family::load(&specs.path().join("families/new.toml")).unwrap();
     assert_eq!(family.representations[0].formula("double").outputs.len(), 2);
     let report = family.check(256).unwrap();
-    assert!(report.starts_with("edwards curves over top") && report.contains("double         1M"), "{report}");
+    assert!(report.starts_with("edwards curves over level0") && report.contains("double         1M"), "{report}");
 }

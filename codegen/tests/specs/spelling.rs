@@ -1,23 +1,15 @@
 //! Spec files as people write them, rightly and wrongly.
 
-#![cfg(feature = "families")]
-
 use std::{fs, path::Path};
 
 use ecmh_codegen::{family::Family, folder, spec::Field};
 use tempfile::TempDir;
 
-const SHIPPED: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../ecmh/specs");
+use crate::{SHIPPED, copy};
 
 /// A copy of the shipped specs, with some files added.
 fn specs_with(files: &[(&str, &str)]) -> TempDir {
-    let copy = TempDir::new().unwrap();
-    for name in ["fields", "formulas", "families"] {
-        fs::create_dir(copy.path().join(name)).unwrap();
-        for spec in folder::specs(&Path::new(SHIPPED).join(name), "*").unwrap() {
-            fs::copy(&spec, copy.path().join(name).join(spec.file_name().unwrap())).unwrap();
-        }
-    }
+    let copy = copy(SHIPPED, &["fields", "formulas", "families"]);
     files.iter().for_each(|(path, text)| fs::write(copy.path().join(path), text).unwrap());
     copy
 }
@@ -118,7 +110,6 @@ fn every_shipped_spec_passes_its_checks() {
 }
 
 #[test]
-#[cfg(all(feature = "curves", feature = "pairings"))]
 fn each_kind_of_spec_is_known_by_its_keys() {
     use ecmh_codegen::Spec;
 

@@ -1,0 +1,52 @@
+//! The specs of towers, right and wrong.
+
+use ecmh_codegen::spec::Field;
+
+use crate::{levels, tower};
+
+/// Over q elements there are (q² − q)/2 irreducible monic quadratics, and (q³ − q)/3 cubics.
+#[test]
+fn as_many_moduli_are_accepted_as_are_irreducible() {
+    let nine = Vec::from_iter((0..9).map(|n| format!("({} + {}*i)", n % 3, n / 3)));
+    let [five, seven] = [5, 7].map(|p| Vec::from_iter((0..p).map(|n| n.to_string())));
+    for (base, elements) in [(&["5"][..], five), (&["7"], seven), (&["3", "i^2 + 1"], nine)] {
+        let (q, folder) = (elements.len(), levels(base));
+        for degree in [2, 3] {
+            let is_accepted = |&n: &usize| {
+                let terms = (0..degree).map(|e| format!(" + {}*x^{e}", elements[n / q.pow(e) % q]));
+                let modulus = format!("x^{degree}{}", String::from_iter(terms));
+                let text = format!("modulus = '{modulus}'\nbase = 'level{}'", base.len() - 1);
+                let field = Field::parse(&folder.path().join("fields/top.toml"), &text);
+                field.inspect_err(|error| assert!(error.cause.contains("reducible"), "{error}")).is_ok()
+            };
+            assert_eq!((0..q.pow(degree)).filter(is_accepted).count(), (q.pow(degree) - q) / degree as usize);
+        }
+    }
+}
+
+#[test]
+fn spelling_changes_no_tower() {
+    let kind = |moduli: [&str; 3]| tower(&[&["19"], &moduli[..]].concat()).unwrap().kind;
+    let plain = kind(["u^2 + 1", "v^3 - (1 + u)", "w^2 - v"]);
+    assert_eq!(plain, kind(["i*i + 20", "u^3 + i^2 + i^3", "-u + x^2"]));
+    assert_eq!(plain, kind(["u^2 + 1", "v^3 - 1 - u", "w^2 - v - v^3 + u + 1"]));
+}
+
+#[test]
+fn a_faulty_tower_is_refused_at_its_line() {
+    let cases: [(&[&str], &str, &str); 9] = [
+        (&["7", "x^4 + 3"], "level1.toml:1", "quadratic or cubic"),
+        (&["7", "2*x^3 + 1"], "level1.toml:1", "monic"),
+        (&["7", "5"], "level1.toml:1", "one new letter"),
+        (&["7", "i^2 + 1", "v^3 - u"], "level2.toml:1", "one new letter"),
+        (&["7", "i^2 + 1", "v^2 - 3"], "level2.toml:1", "reducible over level1"),
+        (&["7", "u^3 - 2", "v^3 - u", "w^2 - v"], "level3.toml:1", "degree 18"),
+        (&["5", "a^2 - 2", "b^2 - a", "c^2 - b", "d^2 - c"], "level1.toml:2", "at most 3 extensions"),
+        (&["2^255 - 19", "x^3 - 2^200"], "level1.toml:1", "too large"),
+        (&["z^3 + z + 1", "u^2 + u + 1", "v^2 + v + u"], "level2.toml:1", "one extension"),
+    ];
+    for (moduli, place, cause) in cases {
+        let message = tower(moduli).unwrap_err().to_string();
+        assert!(message.contains(place) && message.contains(cause), "{message}");
+    }
+}
