@@ -105,7 +105,7 @@ impl<'a> Blocks<'a> {
 
         let is_first = !mem::replace(&mut self.started, true);
         if format.is_text() && !is_asked {
-            suspicion::require_text(&bytes[start..], is_first)?;
+            suspicion::require_text(&bytes[start..], format, is_first)?;
         } else if matches!(format, Format::Raw(_)) && is_first {
             suspicion::require_binary(bytes, &self.path, is_asked)?;
         }

@@ -2,6 +2,7 @@
 
 use std::{path::Path, sync::Once};
 
+use super::Format;
 use crate::{
     failure::{Result, Status, note},
     input::name,
@@ -22,7 +23,7 @@ const KNOWN: &[(&[u8], &str, &str)] = &[
 ///
 /// A NUL shows it anywhere. A short binary file may have none, so the first bytes are also refused if they have control
 /// codes and are not UTF-8.
-pub fn require_text(bytes: &[u8], is_first: bool) -> Result<()> {
+pub fn require_text(bytes: &[u8], format: Format, is_first: bool) -> Result<()> {
     if memchr::memchr(0, bytes).is_none() && !(is_first && is_noise(bytes)) {
         return Ok(());
     }
@@ -34,7 +35,7 @@ pub fn require_text(bytes: &[u8], is_first: bool) -> Result<()> {
         None => ("text with NULs in it", "add -z if they end the items"),
     };
     Err(Status::Usage.because(format!(
-        "it is not plain text, and looks like {likely}; {step}, or give --format to read it as it is"
+        "it is not plain text, and looks like {likely}; {step}, or add --format {format} to read it as it is"
     )))
 }
 

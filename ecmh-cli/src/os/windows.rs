@@ -23,7 +23,7 @@ pub fn is_regular(file: &File) -> io::Result<bool> {
 
 /// Whether a path names something such as `NUL` or a pipe, which is written to and not replaced.
 pub fn is_device(path: &Path) -> bool {
-    let is_device = |first| matches!(first, Component::Prefix(prefix) if matches!(prefix.kind(), Prefix::DeviceNS(_)));
+    let is_device = |first: Component<'_>| matches!(first, Component::Prefix(prefix) if matches!(prefix.kind(), Prefix::DeviceNS(_)));
     path::absolute(path).is_ok_and(|path| path.components().next().is_some_and(is_device))
 }
 

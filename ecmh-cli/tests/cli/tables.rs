@@ -32,6 +32,7 @@ fn a_table_is_the_same_however_it_was_saved() {
         ("t.csv", semicolons.into()),
         ("t.csv", format!("sep=;\r\n{semicolons}").into()),
         ("t.csv", tabs.into()),
+        ("t.tsv", semicolons.into()),
         ("t.tsv", utf16(tabs, u16::to_le_bytes)),
     ] {
         place.write(name, &saved);

@@ -12,8 +12,8 @@ pub struct Limits {
     /// The most cells. The default is 2^24.
     pub cells: usize,
     /// The most bytes that decoding holds: the cells received, the local ones that match them, the difference of the
-    /// two, and the items found in it. Items of up to 32 bytes on the default family take 320 for each cell and 288
-    /// for each item found.
+    /// two, and the items found in it. Items of up to 32 bytes on the default family take 272 for each cell and as
+    /// many for each item found.
     ///
     /// The default is 2^31, which is enough for about three million such differences. On a 32-bit target it is 2^29.
     pub memory: usize,

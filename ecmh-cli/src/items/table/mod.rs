@@ -47,9 +47,12 @@ enum Role {
 impl Table {
     /// A table to be read, which starts with these bytes.
     pub fn read(delimiter: Option<u8>, path: &Path, start: &[u8]) -> Result<Self> {
-        let delimiter = match delimiter.or((extension(path) == "tsv").then_some(b'\t')) {
+        let delimiter = match delimiter {
             Some(delimiter) => delimiter,
             None => match fits(start) {
+                [(fit, _), ..] if extension(path) == "tsv" && (start.contains(&b'\t') || fit.shape != Shape::Even) => {
+                    b'\t'
+                }
                 [(fit, b','), (other, b';'), _] if fit == other && fit.shape == Shape::Even => {
                     return Err(Status::Usage.because(
                         "its rows split evenly both at commas and at semicolons; add --delimiter ',' or ';'",
