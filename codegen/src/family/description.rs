@@ -199,7 +199,7 @@ impl Representation {
         self.formulas(name).2
     }
 
-    fn operation(&self, name: &str) -> &Operation {
+    pub(super) fn operation(&self, name: &str) -> &Operation {
         self.operations.iter().find(|operation| operation.name == name).expect("a known operation")
     }
 

@@ -99,7 +99,7 @@ impl Printer<'_> {
         let [parameters, constants] = [arguments[0].elements.len(), outputs.len()].map(number);
         let cost = representation.cost("add").to_string();
         let [prepare_inverts, normalise_inverts] = ["prepare", "normalise"].map(|name| representation.inverts(name));
-        let (derive_constants, inline) = (self.formula(&representation.constants)?, self.inline());
+        let (derive_constants, inline) = (self.formula(&representation.constants)?, self.inline("constants"));
         let operations = self.operations(representation.usual_operations())?;
         Ok(quote! {
             #[allow(non_snake_case, unused_imports, unused_variables, clippy::all)]
@@ -141,9 +141,10 @@ impl Printer<'_> {
         matches!(self.field.kind, Kind::Binary(_))
     }
 
-    /// Code on vectors has their CPU features only inside its kernel. Other code is compiled once, for all its callers.
-    fn inline(&self) -> TokenStream {
-        if self.has_lanes() { quote!(#[inline(always)]) } else { TokenStream::new() }
+    /// Code on vectors has their CPU features only inside its kernel, and a call of `add` would slow the encoder by 5%.
+    /// The rest is compiled once, for all its callers.
+    fn inline(&self, operation: &str) -> TokenStream {
+        if self.has_lanes() || operation == "add" { quote!(#[inline(always)]) } else { TokenStream::new() }
     }
 
     fn operation(&self, operation: &Operation) -> Result<TokenStream, Error> {
@@ -153,7 +154,7 @@ impl Printer<'_> {
         let (names, types) =
             (["p", "q"].map(|name| format_ident!("{name}")), operands.iter().map(|&shape| self.type_(shape)));
         let parameters = quote!(k: &Elements<V, #constants>, #(#names: #types),*);
-        let (output, inline) = (self.type_(result), self.inline());
+        let (output, inline) = (self.type_(result), self.inline(operation.name));
 
         let (denominator, general, cost, exceptions) = match &operation.body {
             Body::Formulas { denominator, general, cost, exceptions } => (denominator, general, cost, exceptions),
@@ -170,7 +171,7 @@ impl Printer<'_> {
                 });
             }
         };
-        let (docs, body) = (doc(&cost.to_string()), self.with_exceptions(general, exceptions, result)?);
+        let (docs, body) = (doc(&cost.to_string()), self.with_exceptions(operation, general, exceptions)?);
         if operands != [Shape::Affine] && result != Shape::Affine {
             return Ok(quote!(#docs #inline fn #name<V: Vector>(#parameters) -> #output #body));
         }
@@ -186,7 +187,13 @@ impl Printer<'_> {
     }
 
     /// The general formula runs on all lanes, and an exception's only if some lane needs it.
-    fn with_exceptions(&self, general: &Formula, exceptions: &[Exception], shape: Shape) -> Result<TokenStream, Error> {
+    fn with_exceptions(
+        &self,
+        operation: &Operation,
+        general: &Formula,
+        exceptions: &[Exception],
+    ) -> Result<TokenStream, Error> {
+        let shape = operation.result;
         let finish =
             |values: TokenStream| if shape == Shape::Zeros { quote!({ zero_lanes(&#values) }) } else { values };
         let body = self.formula(general)?;
@@ -198,7 +205,7 @@ impl Printer<'_> {
         let mut corrections = Vec::new();
         for Exception { tests, result } in exceptions {
             let tested = rest.split_off(..*tests).expect("the tests were counted");
-            let instead = finish(result.as_ref().map_or(Ok(quote!(Self::double::<V>(k, p))), |f| self.formula(f))?);
+            let instead = finish(result.as_ref().map_or_else(|| self.double(operation), |f| self.formula(f))?);
             let corrected = match (self.has_lanes(), shape) {
                 (false, _) => quote!(return #instead),
                 (true, Shape::Zeros) => quote!(result = lanes & #instead | !lanes & result),
@@ -218,6 +225,16 @@ impl Printer<'_> {
             quote!(#(#corrections)* #result)
         };
         Ok(quote!({ let [#(#values),*]: Elements<V, _> = #body; #ending }))
+    }
+
+    /// 2p, as an exceptional case. In `add` it is written out, as even a call that is never made keeps p in memory.
+    fn double(&self, within: &Operation) -> Result<TokenStream, Error> {
+        match &self.representation.operation("double").body {
+            Body::Formulas { general, exceptions, .. } if within.name == "add" && exceptions.is_empty() => {
+                self.formula(general)
+            }
+            _ => Ok(quote!(Self::double::<V>(k, p))),
+        }
     }
 
     fn formula(&self, formula: &Formula) -> Result<TokenStream, Error> {

@@ -35,8 +35,11 @@ fn square_each<F: Field, const N: usize>(mut x: [F; N], squarings: usize) -> [F;
 
 /// x·y.
 #[inline(never)]
-pub fn times<F: Field, const N: usize>(x: [F; N], y: [F; N]) -> [F; N] {
-    array!(F::ZERO; N, |i| x[i] * y[i])
+pub fn times<F: Field, const N: usize>(mut x: [F; N], y: [F; N]) -> [F; N] {
+    for i in 0..N {
+        x[i] = x[i] * y[i];
+    }
+    x
 }
 
 /// Multiplies by a factor where the condition holds.

@@ -13,9 +13,6 @@ use crate::{
     field::Field,
 };
 
-/// How many points share an inversion: enough to hide its cost, and few enough for their scratch to stay in cache.
-const BATCH: usize = 512;
-
 /// A running sum.
 #[derive(Clone, Copy)]
 pub struct Point<R: Representation>(pub R::Point<R::Field>);
@@ -65,6 +62,9 @@ pub struct Curve<R: Representation> {
 }
 
 impl<R: Representation> Curve<R> {
+    /// How many points share an inversion: enough to hide its cost, and few enough for their scratch to stay in cache.
+    const BATCH: usize = if R::Field::BYTES > 16 { 256 } else { 512 };
+
     pub(super) fn from_model(model: R::Model, mapper: Mapper<R>, backend: Backend) -> Self {
         let constants = first_lane(R::constants::<Portable>(splat(model.parameters().as_ref())).as_ref());
         Self { model, constants, mapper, backend }
@@ -153,7 +153,7 @@ impl<R: Representation> Group for Curve<R> {
 
     fn map(&self, hashes: &[ItemHash], addends: &mut Vec<Addend<R>>) {
         addends.reserve(hashes.len());
-        for hashes in hashes.chunks(BATCH) {
+        for hashes in hashes.chunks(Self::BATCH) {
             (self.mapper)(self, hashes, addends);
         }
     }
@@ -188,8 +188,8 @@ impl<R: Representation> Group for Curve<R> {
     }
 
     fn encode(&self, points: &[Point<R>], bytes: &mut Vec<u8>) {
-        for start in (0..points.len()).step_by(BATCH) {
-            let affine = self.normalise(&points[start..points.len().min(start + BATCH)]);
+        for start in (0..points.len()).step_by(Self::BATCH) {
+            let affine = self.normalise(&points[start..points.len().min(start + Self::BATCH)]);
             self.model.encode(self.backend, R::CODEC, &affine, bytes);
         }
     }
@@ -197,7 +197,7 @@ impl<R: Representation> Group for Curve<R> {
     #[inline(never)]
     fn decode(&self, bytes: &[u8], addends: &mut Vec<Addend<R>>) -> Result<(), usize> {
         let start = addends.len();
-        for bytes in bytes.chunks(BATCH * R::Model::ENCODED_LEN) {
+        for bytes in bytes.chunks(Self::BATCH * R::Model::ENCODED_LEN) {
             let decoded = self.model.decode(self.backend, R::CODEC, bytes);
             let mut points = Vec::with_capacity(decoded.len());
             while let Some(&Some(point)) = decoded.get(points.len()) {

@@ -38,7 +38,7 @@ impl<F: OddField> Coefficients<F> {
     }
 
     /// x² as a ratio, at s = n/m. As a/d is not a square, the denominator vanishes only if both n and m do.
-    #[inline]
+    #[inline(always)]
     fn x_squared(&self, n: F, m: F) -> [F; 2] {
         let (above, below) = ((n - m).square(), (n + m).square());
         [below - above, self.a * below - self.d * above]
