@@ -37,7 +37,7 @@ const ELF: &str = "
 .LBB0_1:
 	jne	.LBB0_1
 	callq	{helper}
-	callq	{ecmh/backend/avx512/run}
+	callq	{ecmh_field/backend/avx512/run}
 	callq	*memcpy@GOTPCREL(%rip)
 	jmp	{helper}
 	.cfi_endproc
@@ -47,7 +47,7 @@ const ELF: &str = "
 	jae	{helper}
 	callq	*{core/panicking/panic_bounds_check}@GOTPCREL(%rip)
 	.cfi_endproc
-{ecmh/backend/avx512/run}:
+{ecmh_field/backend/avx512/run}:
 	retq
 	.section	.rodata
 {table}:

@@ -20,7 +20,7 @@ fn main() {
     measure::<Weier32>("points", among_points, 6.0, 500);
 }
 
-fn measure<S: Spec>(among: &str, search: fn(&Toy<S::Fastest>, u32) -> u32, crowding: f64, searches: u32) {
+fn measure<S: ToyFamily>(among: &str, search: fn(&Toy<S::Fastest>, u32) -> u32, crowding: f64, searches: u32) {
     let toys = Vec::from_iter((0..CURVES).map(select::<S>));
     let items = Vec::from_iter(toys.iter().cycle().zip(0..searches).map(|(toy, i)| f64::from(search(toy, i))));
     // The order of a curve is within 0.01% of q.

@@ -17,7 +17,7 @@ fn main() {
     keep_the_curve::<Binary37>(4096);
 }
 
-fn forge_for_one_epoch<S: Spec>(goal: Goal) {
+fn forge_for_one_epoch<S: ToyFamily>(goal: Goal) {
     let ([now, next], settings) = ([0, 1].map(select::<S>), Settings::default());
     let mut rho = Rho::new(&now);
     let peers = forge(&now, &mut rho, goal);
@@ -39,7 +39,7 @@ fn forge_for_one_epoch<S: Spec>(goal: Goal) {
 }
 
 /// A new salt spoils forged items. It takes a new curve to spoil the work that was done before the epoch.
-fn keep_the_curve<S: Spec>(prepared: usize) {
+fn keep_the_curve<S: ToyFamily>(prepared: usize) {
     let [old, new] = [0, 1].map(select::<S>);
     let mut rho = Rho::new(&old);
     let preparation = (0..prepared).map(|_| rho.solve_random()).sum();

@@ -121,7 +121,11 @@ fn pornins_map_confuses_c_with_c_plus_z_squared() {
     symmetry::<Gf2_14>(2);
 }
 
+/// One family of each model. `main` takes them all.
 #[test]
-fn each_family_states_the_lesser_of_rho_and_a_birthday_search() {
-    sample_families(500);
+fn a_family_states_the_lesser_of_rho_and_a_birthday_search() {
+    sample::<shipped::Binary127>(500);
+    sample::<shipped::Edwards127>(500);
+    sample::<shipped::Twisted128>(500);
+    sample::<shipped::Weier127>(500);
 }

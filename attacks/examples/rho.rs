@@ -17,7 +17,7 @@ fn main() {
     measure::<Binary43>(100);
 }
 
-fn measure<S: Spec>(logarithms: u32) {
+fn measure<S: ToyFamily>(logarithms: u32) {
     let toys = Vec::from_iter((0..CURVES).map(select::<S>));
     let mut ratios = Vec::new();
     for toy in &toys {

@@ -15,9 +15,9 @@ ecmh::__macros::fields!(ecmh, "*", "../ecmh/specs/weak/fields");
 ecmh::__macros::families!(ecmh, "*", "../ecmh/specs/weak/families");
 
 /// A family whose curves the library can select.
-pub trait Spec: FamilySpec<Fastest: Selectable> {}
+pub trait ToyFamily: FamilySpec<Fastest: Selectable> {}
 
-impl<S: FamilySpec<Fastest: Selectable>> Spec for S {}
+impl<S: FamilySpec<Fastest: Selectable>> ToyFamily for S {}
 
 /// The beacon value of an epoch.
 pub fn beacon(epoch: u32) -> Beacon {
@@ -41,7 +41,7 @@ pub struct Toy<R: Representation> {
 }
 
 /// The namespace of an epoch. In odd characteristic this runs `gp`.
-pub fn select<S: Spec>(epoch: u32) -> Toy<S::Fastest> {
+pub fn select<S: ToyFamily>(epoch: u32) -> Toy<S::Fastest> {
     let namespace = Namespace::derive(lab::family::<S>(), beacon(epoch), "").unwrap_or_else(|error| panic!("{error}"));
     let curve = Curve::new(constant::<S>(&namespace), Backend::selected().unwrap()).unwrap().with_map_of::<S>();
     Toy { r: namespace.curve().unwrap().r.try_into().expect("a toy is small"), namespace, curve }

@@ -1,5 +1,8 @@
 //! G1 and G2 against the vectors of RFC 9380 and arkworks.
 
+#[path = "../../ecmh/tests/common/property.rs"]
+mod property;
+
 use ark_ec::{
     AffineRepr, CurveGroup,
     short_weierstrass::{Affine as Theirs, SWCurveConfig},
@@ -10,6 +13,8 @@ use ecmh::{
     group::{Addend, Point},
 };
 use ecmh_pairing::bls12_381::{Fault, G1, G2, Subgroup, compress, decompress};
+use property::for_all;
+use proptest::prelude::any;
 use rand::{RngExt, SeedableRng, rngs::Xoshiro256PlusPlus};
 
 /// The order of both subgroups.
@@ -64,15 +69,18 @@ fn the_rfcs_vectors_pass<C: Peer>() {
 }
 
 fn multiples_and_encodings_agree<C: Peer>() {
-    let scalars = Xoshiro256PlusPlus::seed_from_u64(1).random_iter().take(12).chain([[u64::MAX; 4], [2, 0, 0, 0], R]);
-    let (mut point, mut theirs) = (Point::from(C::GENERATOR), Theirs::<C::Config>::generator());
-    for k in scalars {
-        assert_eq!(point.times_by_jacobian_table(&k), point.times(&k));
-        (point, theirs) = (point.times(&k), theirs.mul_bigint(k).into_affine());
+    // The first scalar only makes a point whose Z is not 1.
+    let check = |[first, k]: [[u64; 4]; 2]| {
+        let start = Point::from(C::GENERATOR).times(&first);
+        let theirs = Theirs::<C::Config>::generator().mul_bigint(first).into_affine().mul_bigint(k).into_affine();
+        let point = start.times(&k);
+        assert_eq!(start.times_by_jacobian_table(&k), point);
         assert_eq!(compress(point.normalise()), their_bytes::<C>(theirs));
         assert_eq!(decompress(&their_bytes::<C>(theirs)), Ok(point.normalise()));
-    }
-    assert!(point.is_identity());
+    };
+    for_all(8, any::<[[u64; 4]; 2]>(), check);
+    [[u64::MAX; 4], [2, 0, 0, 0], R].into_iter().for_each(|k| check([[7; 4], k]));
+    assert!(Point::from(C::GENERATOR).times(&R).is_identity());
 }
 
 fn cofactors_clear_as_by_multiplication<C: Peer>() {

@@ -15,7 +15,7 @@ use crate::{
     },
 };
 
-pub struct Native {
+pub struct AgmCounter {
     agm: Agm,
     basis: Basis,
     /// That of the family's field.
@@ -23,7 +23,7 @@ pub struct Native {
     gls: bool,
 }
 
-impl Native {
+impl AgmCounter {
     /// `product` multiplies two encoded elements.
     pub fn start(selection: &Selection, backend: Backend, product: fn(u128, u128) -> u128) -> Box<dyn Counter> {
         let degree = selection.field.moduli.iter().map(|modulus| modulus.degree).product();
@@ -35,7 +35,7 @@ impl Native {
     }
 }
 
-impl Counter for Native {
+impl Counter for AgmCounter {
     fn count(&mut self, equation: Equation<u128>, _: Effort) -> Result<Option<u128>, Error> {
         let t = self.agm.frobenius_trace(self.basis.coordinates(equation.a6));
         // That is the trace for a = 0. It becomes t² − 2√q in a quadratic extension, and our curve is the twist.

@@ -26,8 +26,8 @@ mod ring;
 use core::num::Wrapping;
 
 use basis::Basis;
-pub(super) use counter::Native;
-use ring::{Element, Narrow, Ring, Wide};
+pub(super) use counter::AgmCounter;
+use ring::{Element, TwoAdic, Word16, Word64};
 
 use super::modular::inverse;
 use crate::backend::Backend;
@@ -37,15 +37,15 @@ const BLOCK: usize = 16;
 
 /// Counts the curves over one binary field.
 struct Agm {
-    wide: Ring<Wide>,
-    narrow: Ring<Narrow>,
-    traces: Element<Wide>,
+    wide: TwoAdic<Word64>,
+    narrow: TwoAdic<Word16>,
+    traces: Element<Word64>,
 }
 
 impl Agm {
     /// For the field that an irreducible `modulus`, of degree 2 to 127, defines.
     pub fn new(backend: Backend, modulus: u128) -> Self {
-        let wide = Ring::new(backend, modulus);
+        let wide = TwoAdic::new(backend, modulus);
         Self { narrow: wide.narrow(), traces: wide.traces(), wide }
     }
 
@@ -61,7 +61,7 @@ impl Agm {
     }
 
     /// The y = G(y) above `b`, modulo 2^precision.
-    fn lift(&self, b: u128, precision: usize) -> Element<Wide> {
+    fn lift(&self, b: u128, precision: usize) -> Element<Word64> {
         let (wide, narrow) = (&self.wide, &self.narrow);
         let mut y = Element::from_bits(b);
         for _ in 1..BLOCK {
@@ -79,7 +79,7 @@ impl Agm {
         }
         let step = narrow.times_tau(&narrow.mul(&c, &narrow.mul(&w, &u)).affine(0, 2));
 
-        let widen = |element: Element<Narrow>| element.map(|c| Wrapping(u64::from(c.0)));
+        let widen = |element: Element<Word16>| element.map(|c| Wrapping(u64::from(c.0)));
         let mut y = widen(y);
         for known in (BLOCK..precision).step_by(BLOCK) {
             let error = wide.square(&wide.mul(&wide.tau(&y), &y.affine(1, 4))).plus(Wrapping(u64::MAX), &y);
@@ -91,7 +91,7 @@ impl Agm {
     }
 
     /// Norm(1 + 4y) = exp(Tr log(1 + 4y)), modulo 2^66.
-    fn norm(&self, mut y: Element<Wide>) -> u128 {
+    fn norm(&self, mut y: Element<Word64>) -> u128 {
         let ring = &self.wide;
         // (1 + 4y)⁴ = 1 + 16z has a series half as long, and log(1 + 4y)/4 = log(1 + 16z)/16 loses no precision.
         for factor in [2, 4] {
@@ -104,13 +104,13 @@ impl Agm {
         for (i, terms) in LOG.chunks(4).rev().enumerate() {
             log = ring.combine(if i == 0 { log } else { ring.mul(&log, &powers[3]) }, terms, &powers);
         }
-        let trace: Wide = log.0.iter().zip(&self.traces.0).map(|(c, trace)| c * trace).sum();
+        let trace: Word64 = log.0.iter().zip(&self.traces.0).map(|(c, trace)| c * trace).sum();
         1 + 4 * u128::from(EXP.iter().rev().fold(Wrapping(0), |sum, c| (sum + c) * trace).0)
     }
 }
 
 /// The coefficients of z, z², … in log(1 + 16z)/16, which are (−16)^(k − 1)/k. The rest vanish modulo 2^64.
-const LOG: [Wide; 16] = {
+const LOG: [Word64; 16] = {
     let mut series = [Wrapping(0); 16];
     let mut k = 1u32;
     while k <= 16 {
@@ -123,7 +123,7 @@ const LOG: [Wide; 16] = {
 };
 
 /// The coefficients of z, z², … in (exp(4z) − 1)/4, which are 4^(k − 1)/k!. Each is a multiple of 2^(k − 1).
-const EXP: [Wide; 64] = {
+const EXP: [Word64; 64] = {
     let mut series = [Wrapping(0); 64];
     let (mut k, mut odd, mut twos) = (1u32, 1u128, 0);
     while k <= 64 {

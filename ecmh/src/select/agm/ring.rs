@@ -24,8 +24,8 @@ pub const LEN: usize = 128;
 /// The coefficients that one pass keeps in registers.
 const STRIP: usize = 64;
 
-pub type Narrow = Wrapping<u16>;
-pub type Wide = Wrapping<u64>;
+pub type Word16 = Wrapping<u16>;
+pub type Word64 = Wrapping<u64>;
 
 /// An integer modulo a power of two.
 pub trait Word: Copy + Default + AddAssign + Add<Output = Self> + Sub<Output = Self> + Mul<Output = Self> {
@@ -33,13 +33,13 @@ pub trait Word: Copy + Default + AddAssign + Add<Output = Self> + Sub<Output = S
     fn wrap(value: u64) -> Self;
 }
 
-impl Word for Narrow {
+impl Word for Word16 {
     fn wrap(value: u64) -> Self {
         Self(value as u16)
     }
 }
 
-impl Word for Wide {
+impl Word for Word64 {
     fn wrap(value: u64) -> Self {
         Self(value)
     }
@@ -90,14 +90,14 @@ impl<W: Word> Element<W> {
     }
 }
 
-impl Element<Wide> {
+impl Element<Word64> {
     #[inline(never)]
-    pub fn narrow(&self) -> Element<Narrow> {
-        self.map(|c| Narrow::wrap(c.0))
+    pub fn narrow(&self) -> Element<Word16> {
+        self.map(|c| Word16::wrap(c.0))
     }
 }
 
-pub struct Ring<W> {
+pub struct TwoAdic<W> {
     backend: Backend,
     degree: usize,
     /// t^degree, t^(degree + 1), …: what the upper half of a product folds onto.
@@ -106,13 +106,13 @@ pub struct Ring<W> {
     odd_images: Vec<Element<W>>,
 }
 
-impl Ring<Wide> {
+impl TwoAdic<Word64> {
     /// The ring over the field that an irreducible `modulus`, of degree 2 or more, defines.
     pub fn new(backend: Backend, modulus: u128) -> Self {
         let degree = modulus.ilog2() as usize;
         // Graeffe's step, f(t²) ← ±f(t)·f(−t), squares the roots, and so gains one bit of their Teichmüller lifts.
         let sign = Wrapping(if degree.is_multiple_of(2) { 1 } else { u64::MAX });
-        let mut f = Element::<Wide>::from_bits(modulus);
+        let mut f = Element::<Word64>::from_bits(modulus);
         for _ in 1..64 {
             let [even, odd] = f.split().map(|half| convolve(backend, &half.0[..LEN / 2], &half.0[..LEN / 2]));
             f = Element(array::from_fn(|i| sign * if i == 0 { even.0[0] } else { even.0[i] - odd.0[i - 1] }));
@@ -134,25 +134,25 @@ impl Ring<Wide> {
     }
 
     /// The same ring modulo 2^16.
-    pub fn narrow(&self) -> Ring<Narrow> {
+    pub fn narrow(&self) -> TwoAdic<Word16> {
         let [overflow, odd_images] =
             [&self.overflow, &self.odd_images].map(|rows| rows.iter().map(Element::narrow).collect());
-        Ring { backend: self.backend, degree: self.degree, overflow, odd_images }
+        TwoAdic { backend: self.backend, degree: self.degree, overflow, odd_images }
     }
 
     /// The traces of 1, t, t², …, which are the power sums of the roots of f, by Newton's identities.
-    pub fn traces(&self) -> Element<Wide> {
+    pub fn traces(&self) -> Element<Word64> {
         let (n, top) = (self.degree, &self.overflow[0].0);
         let mut sums = Element::zero();
         sums.0[0] = Wrapping(n as u64);
         for k in 1..n {
-            sums.0[k] = Wrapping(k as u64) * top[n - k] + (1..k).map(|i| top[n - i] * sums.0[k - i]).sum::<Wide>();
+            sums.0[k] = Wrapping(k as u64) * top[n - k] + (1..k).map(|i| top[n - i] * sums.0[k - i]).sum::<Word64>();
         }
         sums
     }
 }
 
-impl<W: Word> Ring<W> {
+impl<W: Word> TwoAdic<W> {
     pub fn degree(&self) -> usize {
         self.degree
     }

@@ -9,12 +9,12 @@ use crate::{
         polynomial::Polynomial,
     },
     group::{Binary, FamilyModel},
-    select::{agm::Native, equation::Equation, selection::StartCounter},
+    select::{agm::AgmCounter, equation::Equation, selection::StartCounter},
 };
 
 impl<F: BinaryField> Rules for Binary<F> {
     const COUNTER: StartCounter = |selection, backend| {
-        Ok(Native::start(selection, backend, |x, y| to_integer(from_integer::<F>(x) * from_integer(y))))
+        Ok(AgmCounter::start(selection, backend, |x, y| to_integer(from_integer::<F>(x) * from_integer(y))))
     };
     const IS_NATIVE: bool = true;
 
