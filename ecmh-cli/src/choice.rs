@@ -4,7 +4,7 @@
 
 use std::{cmp::Reverse, fmt::Display};
 
-use ecmh::{Beacon, Descriptor, Family, Namespace, Settings, Sketch, SketchHeader};
+use ecmh::{Beacon, Descriptor, Family, Layout, Namespace, Settings, Sketch, SketchHeader};
 
 use crate::{
     args, drand,
@@ -19,12 +19,13 @@ const MAX_CERTIFICATE_LEN: u64 = 1 << 24;
 /// A value, if anything has given it yet, and what did.
 struct Setting<T> {
     plural: &'static str,
+    flag: &'static str,
     given: Option<(T, String)>,
 }
 
 impl<T: Clone + PartialEq> Setting<T> {
-    fn new(plural: &'static str, value: Option<T>, flag: &str) -> Self {
-        Self { plural, given: value.map(|value| (value, flag.into())) }
+    fn new(plural: &'static str, value: Option<T>, flag: &'static str) -> Self {
+        Self { plural, flag, given: value.map(|value| (value, flag.into())) }
     }
 
     fn value(&self) -> Option<T> {
@@ -41,11 +42,12 @@ impl<T: Clone + PartialEq> Setting<T> {
             return Ok(());
         }
         Err(Status::Mismatch.because(format!(
-            "the {} differ: {by} has {}, and {source} has {}; use the same on both sides, as --namespace FILE \
-             does with a sketch or certificate",
+            "the {} differ: {by} has {}, and {source} has {}; make both sides with the same {}, or one \
+             with the other's sketch as --namespace",
             self.plural,
             show(first),
-            show(&value)
+            show(&value),
+            self.flag
         )))
     }
 }
@@ -55,6 +57,7 @@ pub struct Choice {
     beacon: Setting<Beacon>,
     domain: Setting<String>,
     inline: Setting<usize>,
+    layout: Setting<Layout>,
     /// That of a sketch given to `--namespace`, which supplies defaults.
     template: Option<SketchHeader>,
     namespace: Option<Namespace>,
@@ -65,7 +68,7 @@ pub struct Choice {
 }
 
 impl Choice {
-    pub fn new(flags: &args::Choice, inline: Option<usize>) -> Result<Self> {
+    pub fn new(flags: &args::Choice, items: Option<&args::Items>) -> Result<Self> {
         flags.family.as_deref().map(str::parse::<Family>).transpose()?;
         let round = flags.drand.as_deref().map(|path| drand::verify(path, flags.drand_info.as_deref())).transpose()?;
         let beacon = match &round {
@@ -76,7 +79,8 @@ impl Choice {
             family: Setting::new("families", flags.family.clone(), "--family"),
             beacon,
             domain: Setting::new("domains", flags.domain.clone(), "--domain"),
-            inline: Setting::new("inline lengths", inline, "--inline"),
+            inline: Setting::new("inline lengths", items.and_then(|items| items.inline), "--inline"),
+            layout: Setting::new("layouts", items.and_then(|items| items.layout), "--layout"),
             template: None,
             namespace: None,
             round,
@@ -120,6 +124,7 @@ impl Choice {
                 && self.beacon.allows(&descriptor.beacon())
                 && self.domain.allows(&descriptor.domain().into())
                 && self.inline.allows(&settings.inline)
+                && self.layout.allows(&settings.layout)
                 && settings.hashing == Settings::default().hashing
                 && !descriptor.is_keyed();
             Some((
@@ -136,6 +141,7 @@ impl Choice {
     pub fn take_header(&mut self, header: &Descriptor, source: &dyn Display) -> Result<()> {
         self.agree(header.family(), header.beacon(), header.domain(), source)?;
         self.inline.agree(header.settings().inline, source, usize::to_string)?;
+        self.layout.agree(header.settings().layout, source, Layout::to_string)?;
         let family: Family = header.family().parse().about(source)?;
         if family.is_weak() && !self.admits_weak {
             let default = Family::default();
@@ -187,7 +193,7 @@ impl Choice {
     }
 
     pub fn settings(&self) -> Settings {
-        let mut settings = Settings::default();
+        let mut settings = Settings::new(self.layout.value().unwrap_or(Layout::Trees));
         settings.inline = self.inline.value().unwrap_or(settings.inline);
         settings
     }

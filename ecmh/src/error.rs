@@ -60,7 +60,7 @@ impl Error {
 
     /// The refusal of a format's version.
     pub(crate) fn version(what: &str, found: u8, known: u8) -> Self {
-        let message = format!("{what} has version {found}, and this build reads version {known}; upgrade ecmh");
+        let message = format!("{what} has version {found}, and this build reads up to version {known}; upgrade ecmh");
         Self::new(ErrorKind::Unsupported, message)
     }
 

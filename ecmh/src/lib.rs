@@ -77,7 +77,7 @@ pub use hash::{Hashing, Projection};
 pub use live::LiveSet;
 pub use namespace::{Beacon, CurveInfo, Family, Namespace};
 pub use riblt::{
-    Audit, Decoder, Descriptor, Difference, Encoder, Entry, Limits, Settings, Side, Sketch, SketchBuilder,
+    Audit, Decoder, Descriptor, Difference, Encoder, Entry, Layout, Limits, Settings, Side, Sketch, SketchBuilder,
 };
 pub use table_hash::seed_hash_tables;
 

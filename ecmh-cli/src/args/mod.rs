@@ -44,7 +44,12 @@ pub enum Command {
     /// Write the sketch of the union of disjoint shards
     Merge(Merge),
     /// Print the multiset hash of a file's items, in hex
-    #[command(mut_arg("assume_unique", idle), mut_arg("inline", idle), mut_arg("multiset", idle))]
+    #[command(
+        mut_arg("assume_unique", idle),
+        mut_arg("inline", idle),
+        mut_arg("layout", idle),
+        mut_arg("multiset", idle)
+    )]
     Digest(Digest),
     /// Derive and certify a curve
     Namespace(Namespace),
@@ -80,7 +85,7 @@ pub struct Sketch {
 #[derive(Args)]
 #[group(multiple = false)]
 pub struct Size {
-    /// The number of cells, about 1.4 for each difference to be found [default: as in a sketch given to --namespace]
+    /// The number of cells, about 1.3 for each difference to be found [default: as in a sketch given to --namespace]
     #[arg(long, value_name = "N")]
     pub cells: Option<NonZeroUsize>,
     /// Enough cells to find D differences 99 times in 100

@@ -2,8 +2,12 @@
 
 use std::path::PathBuf;
 
-use clap::{Args, ValueEnum, value_parser};
-use ecmh::{Beacon, Family, Limits};
+use clap::{
+    Args, ValueEnum,
+    builder::{PossibleValuesParser, TypedValueParser},
+    value_parser,
+};
+use ecmh::{Beacon, Family, Layout, Limits};
 
 #[derive(Args)]
 #[command(next_help_heading = "Namespace")]
@@ -62,6 +66,10 @@ pub struct Items {
     /// Items of up to N bytes travel as they are, and longer ones as their SHA-256 [default: 128]
     #[arg(long, value_name = "N")]
     pub inline: Option<usize>,
+    /// Which cells hold an item. `walk` is the RIBLT paper's, and the one that ecmh 0.1 reads [default: as a sketch or
+    /// server says, or trees]
+    #[arg(long, value_parser = PossibleValuesParser::new(["walk", "trees"]).try_map(|name| name.parse::<Layout>()))]
+    pub layout: Option<Layout>,
     /// Promise that no item comes twice, so that `sketch` runs in constant memory
     #[arg(long)]
     pub assume_unique: bool,

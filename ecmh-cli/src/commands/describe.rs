@@ -57,6 +57,7 @@ fn sketch(file: &SketchFile) -> Fields {
         ("beacon", json!(descriptor.beacon().to_string())),
         ("domain", json!(descriptor.domain())),
         ("inline", json!(descriptor.settings().inline)),
+        ("layout", json!(descriptor.settings().layout.to_string())),
         ("hashing", json!(descriptor.settings().hashing.to_string())),
         ("schedule", json!(if descriptor.is_keyed() { "keyed" } else { "public" })),
         ("format", json!(file.hint().format.map(|format| format.to_string()))),

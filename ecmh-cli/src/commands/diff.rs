@@ -60,7 +60,7 @@ struct Outcome {
 
 pub fn diff(flags: &args::Diff) -> Result<ExitCode> {
     require_one_stdin(flags.namespace.files().chain([&flags.a, &flags.b]))?;
-    let mut choice = Choice::new(&flags.namespace, flags.items.inline)?;
+    let mut choice = Choice::new(&flags.namespace, Some(&flags.items))?;
     let (a, b) = (Operand::open(&flags.a, &mut choice, flags)?, Operand::open(&flags.b, &mut choice, flags)?);
     let header = Hint::first([a.hint(), b.hint(), choice.hint()]);
     let reading = Reading::new(&flags.items, header, &[&flags.a, &flags.b])?;

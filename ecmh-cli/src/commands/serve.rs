@@ -74,7 +74,7 @@ pub fn serve(flags: args::Serve) -> Result<()> {
     } else if !flags.stdio && !flags.public && matches!(flags.listen, Address::Tcp(_)) {
         require_public(&flags.file)?;
     }
-    let choice = Choice::new(&flags.namespace, flags.items.inline)?;
+    let choice = Choice::new(&flags.namespace, Some(&flags.items))?;
     let mut reading = Reading::new(&flags.items, choice.hint(), &[&flags.file])?;
     // The client may be drawing on the same terminal.
     reading.show_progress = !flags.stdio;

@@ -17,8 +17,12 @@ use crate::{
 pub fn sketch(flags: &args::Sketch) -> Result<()> {
     let inputs = flags.namespace.files().chain([&flags.file]);
     require_one_stdin(inputs.clone())?;
-    let choice = Choice::new(&flags.namespace, flags.items.inline)?;
-    let asked = flags.size.cells.map(NonZeroUsize::get).or(flags.size.diffs.map(Sketch::cells_for));
+    let choice = Choice::new(&flags.namespace, Some(&flags.items))?;
+    let asked = flags
+        .size
+        .cells
+        .map(NonZeroUsize::get)
+        .or(flags.size.diffs.map(|diffs| choice.settings().layout.cells_for(diffs)));
     let Some(cells) = asked.or(choice.cells()) else {
         return Err(Status::Usage.because("a sketch needs a length; give --diffs, --cells, or a sketch as --namespace"));
     };
@@ -116,7 +120,7 @@ fn overlap(a: &Sketch, b: &Sketch) -> Option<i64> {
 
 pub fn digest(flags: &args::Digest) -> Result<()> {
     require_one_stdin(flags.namespace.files().chain([&flags.file]))?;
-    let choice = Choice::new(&flags.namespace, flags.items.inline)?;
+    let choice = Choice::new(&flags.namespace, Some(&flags.items))?;
     let namespace = if choice.has_beacon() {
         choice.namespace()?
     } else if choice.family()?.is_fixed() {

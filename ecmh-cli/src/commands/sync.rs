@@ -28,7 +28,7 @@ struct Outcome {
 pub fn sync(flags: &args::Sync) -> Result<ExitCode> {
     require_one_stdin(flags.namespace.files().chain([&flags.file]))?;
     let input = Input::open_items(&flags.file, !flags.items.no_decompress)?;
-    let choice = Choice::new(&flags.namespace, flags.items.inline)?;
+    let choice = Choice::new(&flags.namespace, Some(&flags.items))?;
     let (framing, patience) = (Framing::client(&flags.bounds.limits(&flags.items)), flags.bounds.patience);
 
     let session = |link| converse(link, input, choice, flags);

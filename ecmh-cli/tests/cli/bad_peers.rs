@@ -141,7 +141,7 @@ fn endless_cells_end() {
 #[test]
 fn a_server_outlives_its_bad_clients() {
     let place = Place::with(&[("a", "x\n"), ("b", "y\n")]);
-    let mut server = place.serve("a --beacon BEACON --timeout 3");
+    let mut server = place.serve("a --beacon BEACON --layout walk --timeout 3");
     let start = |cells| message(0xa0, &[descriptor("binary127"), varint(cells)].concat());
     let restart = message(0xa2, &[8; 33]);
     let bad = [

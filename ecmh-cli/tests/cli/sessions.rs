@@ -90,18 +90,24 @@ fn a_listening_server_draws_anew_unless_it_was_given_a_value() {
     assert_eq!(place.run(&format!("sync b {}", drawing.address)).text(), "< y\n> x\n");
 }
 
-/// Under `BEACON`, the first pair is in no cell from 1 to 1000, and the second is in the same ones.
-const STALLING: [[&str; 2]; 2] = [["item 190218", "item 945682"], ["item 70340", "item 100327"]];
+/// Under `BEACON`, the first pair is in no cell of the walk from 1 to 1000, and each other is in the same ones.
+const STALLING: [[&str; 3]; 3] = [
+    ["walk", "item 190218", "item 945682"],
+    ["walk", "item 70340", "item 100327"],
+    ["trees", "item 1465", "item 17038"],
+];
 
 #[test]
 fn authored_items_stall_a_sketch_and_not_a_session() {
-    for [ours, theirs] in STALLING {
+    for [layout, ours, theirs] in STALLING {
         let place = Place::with(&[("a", &(ids(0..500) + ours)), ("b", &(ids(0..500) + theirs))]);
-        place.run("sketch a --cells 1000 --beacon BEACON -o a.sketch").bytes();
-        place.run("diff a.sketch b").fails(3, &[]);
-        let ran = place.run("sync a --stats --exec ecmh serve --stdio b --beacon BEACON");
+        place.run(&format!("sketch a --cells 1000 --beacon BEACON --layout {layout} -o a.sketch")).bytes();
+        place.run("diff a.sketch b").fails(3, &["stalled", "a new beacon value"]);
+        let ran = place.run("sync a --stats --exec ecmh serve --stdio b --namespace a.sketch");
         assert_eq!(ran.text(), format!("< {ours}\n> {theirs}\n"));
         assert!(ran.stat("restarts") == 1 && ran.stat("cells") < 300);
-        place.run("sync a --exec ecmh serve --stdio b --beacon BEACON --max-restarts 0").fails(6, &["--max-restarts"]);
+        place
+            .run("sync a --exec ecmh serve --stdio b --namespace a.sketch --max-restarts 0")
+            .fails(6, &["--max-restarts"]);
     }
 }

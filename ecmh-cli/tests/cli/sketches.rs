@@ -25,6 +25,39 @@ fn every_pairing_of_files_and_sketches_gives_the_difference() {
 }
 
 #[test]
+fn trees_are_the_default_and_a_stored_sketch_brings_its_layout() {
+    let (a, b) = (ids(0..300), ids(10..310));
+    let place = Place::with(&[("a", &a), ("b", &b)]);
+    for (flag, layout, version, cells) in [("", "trees", 2, 1344), ("--layout walk", "walk", 1, 1474)] {
+        place.run(&format!("sketch a --diffs 1000 --beacon BEACON {flag} -o {layout}")).bytes();
+        let header = place.run(&format!("inspect {layout} --json")).json();
+        assert!(header["layout"] == layout && header["cells"] == cells && place.read(layout)[8] == version);
+        place.run(&format!("sketch b --namespace {layout} -o other")).bytes();
+        for line in ["diff LAYOUT b", "diff LAYOUT other", "sync a --exec ecmh serve --stdio b --namespace LAYOUT"] {
+            assert_eq!(place.run(&line.replace("LAYOUT", layout)).text(), expected(&a, &b));
+        }
+    }
+    for line in [
+        "diff walk trees",
+        "diff walk b --layout trees",
+        "merge trees walk -o out",
+        "sketch b --namespace trees --layout walk -o out",
+        "sync a --layout walk --exec ecmh serve --stdio b",
+    ] {
+        place.run(line).fails(4, &["walk", "trees", "--layout", "--namespace"]);
+    }
+}
+
+#[test]
+fn the_first_releases_sketches_open_and_can_be_made_again() {
+    let place = Place::with(&[("trees.csv", "ash\nelm\noak\n"), ("less", "ash\n")]);
+    place.write("old", include_bytes!("../../../ecmh/tests/data/v1/lines.sketch"));
+    assert_eq!(place.run("diff old trees.csv").text(), "");
+    assert_eq!(place.run("diff old less").text(), "< elm\n< oak\n");
+    assert!(place.run("sketch trees.csv --namespace old -o -").bytes() == place.read("old"));
+}
+
+#[test]
 fn empty_sets_are_sets() {
     let place = Place::with(&[("empty", ""), ("a", "x\n")]);
     place.run("sketch empty --cells 1 -o empty.sketch").bytes();
@@ -75,10 +108,12 @@ fn a_newer_version_is_refused_by_name() {
     for (writer, reader) in [("sketch a --cells 2 -o -", "diff - a"), ("namespace -o -", "verify -")] {
         // The version follows the magic, and the file ends in its SHA-256.
         let mut bytes = place.run(writer).bytes().to_vec();
-        bytes[8] = 2;
+        bytes[8] = 3;
         bytes.truncate(bytes.len() - 32);
         bytes.extend(Sha256::digest(&bytes));
-        [reader, "inspect -"].iter().for_each(|line| place.feed(line, &*bytes).fails(4, &["version 2", "version 1"]));
+        [reader, "inspect -"]
+            .iter()
+            .for_each(|line| place.feed(line, &*bytes).fails(4, &["version 3", "up to version"]));
     }
 }
 

@@ -50,7 +50,7 @@ fn an_item_is_a_row_with_commas_and_only_the_quotes_that_it_needs() {
 
     place.run("sketch t.csv --cells 9 --beacon BEACON -o t.sketch").bytes();
     let stored = ecmh::Sketch::from_bytes(&place.read("t.sketch"), &ecmh::Limits::default()).unwrap();
-    let mut expected = ecmh::Sketch::new(stored.namespace(), 9).unwrap();
+    let mut expected = ecmh::Sketch::with_settings(stored.namespace(), stored.settings(), 9).unwrap();
     expected.insert_all(rows.split('\0').take(3));
     expected.insert(b"a,b,\x02\0\0\0\0\0\0\0\xff\0\xff#");
     expected.set_hint(b"csv").unwrap();

@@ -2,14 +2,13 @@
 
 use alloc::{format, vec::Vec};
 
-use super::{Reader, put_varint};
+use super::{Reader, VERSION, put_varint};
 use crate::{
     Decoder, Descriptor, Encoder, Error, ErrorKind,
     riblt::{Cells, Scheme},
 };
 
 const MAGIC: [u8; 8] = *b"\x89ECMHstr";
-const VERSION: u8 = 1;
 
 impl Encoder {
     /// The next cells, for a [`Decoder`].
@@ -26,8 +25,9 @@ impl Encoder {
         let mut bytes = Vec::new();
         if self.position() == 0 {
             bytes.extend(MAGIC);
-            bytes.push(VERSION);
-            Descriptor::naming(self.scheme()).write(&mut bytes);
+            let descriptor = Descriptor::naming(self.scheme());
+            bytes.push(descriptor.version());
+            descriptor.write(&mut bytes);
         } else {
             put_varint(&mut bytes, self.position() as u64);
         }
@@ -54,7 +54,7 @@ impl Decoder {
         }
         if due == 0 {
             match reader.byte()? {
-                VERSION => Descriptor::read(&mut reader)?.require(self.scheme())?,
+                version @ 1..=VERSION => Descriptor::read_in(version, &mut reader)?.require(self.scheme())?,
                 version => return Err(Error::version("the stream", version, VERSION)),
             }
         }

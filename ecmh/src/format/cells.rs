@@ -10,7 +10,7 @@ use super::{Reader, malformed, put_bytes, put_varint};
 use crate::{
     Error, Limits,
     group::Pair,
-    riblt::{Batch, Cells, Label, Rows, Scheme, Tally, density},
+    riblt::{Batch, Cells, Label, Layout, Rows, Scheme, Tally},
 };
 
 /// Counts are kept modulo 2^48, so their zigzag forms lie below it.
@@ -30,8 +30,8 @@ fn unzigzag(code: u64) -> Result<i64, Error> {
 }
 
 /// The mean count of a cell, rounded toward zero.
-fn expected(items: i64, cell: usize) -> i64 {
-    let (hits, out_of) = density(cell);
+fn expected(layout: Layout, items: i64, cell: usize) -> i64 {
+    let (hits, out_of) = layout.density(cell);
     items.signum() * (u128::from(items.unsigned_abs()) * u128::from(hits) / u128::from(out_of)) as i64
 }
 
@@ -74,7 +74,11 @@ impl Cells {
                 }
                 let (tally, sum) = (rows.tally(slot), rows.trimmed(slot));
                 let is_usual = tally.labels() == usual.times(tally.count()) && sum.len() <= usual.len();
-                put_varint(bytes, 1 + 2 * zigzag(tally.count() - expected(items, cell)) + u64::from(!is_usual));
+                put_varint(
+                    bytes,
+                    1 + 2 * zigzag(tally.count() - expected(self.scheme().layout(), items, cell))
+                        + u64::from(!is_usual),
+                );
                 if is_usual {
                     bytes.extend_from_slice(sum);
                     bytes.resize(bytes.len() + usual.len() - sum.len(), 0);
@@ -108,7 +112,7 @@ impl Cells {
                     rows.resize(slot + 1);
                     continue;
                 };
-                let count = (expected(items, start + slot) + unzigzag(code / 2)?) << 16 >> 16;
+                let count = (expected(scheme.layout(), items, start + slot) + unzigzag(code / 2)?) << 16 >> 16;
                 let (labels, sum) = match code % 2 {
                     0 => (usual.times(count), reader.take(usual.len())?),
                     _ => (Label(u16::from_le_bytes(reader.array()?)), reader.bytes(inline.max(32))?),

@@ -3,19 +3,38 @@
 use alloc::{format, string::String, vec::Vec};
 
 use super::{Reader, malformed, put_bytes, put_varint};
-use crate::{Beacon, Descriptor, Error, ErrorKind, Hashing, Namespace, Settings, riblt::Generator};
+use crate::{Beacon, Descriptor, Error, ErrorKind, Hashing, Layout, Namespace, Settings, riblt::Generator};
 
 const MAX_FAMILY_LEN: usize = 64;
 const MAX_EVIDENCE_LEN: usize = 1 << 20;
+/// The code of the trees. Every other is that of a walk's generator.
+const TREES: u8 = 2;
 
 impl Descriptor {
+    /// The version of a sketch or a stream that has this descriptor.
+    pub(super) fn version(&self) -> u8 {
+        if self.layout() == Layout::Walk { 1 } else { 2 }
+    }
+
+    /// Reads the descriptor of a sketch or a stream.
+    pub(super) fn read_in(version: u8, reader: &mut Reader) -> Result<Self, Error> {
+        let descriptor = Self::read(reader)?;
+        if descriptor.version() != version {
+            return Err(malformed(format_args!("version {version} does not have the layout {}", descriptor.layout())));
+        }
+        Ok(descriptor)
+    }
+
     pub(crate) fn write(&self, bytes: &mut Vec<u8>) {
         put_bytes(bytes, self.family.as_bytes());
         bytes.extend_from_slice(self.beacon.as_bytes());
         put_bytes(bytes, self.domain.as_bytes());
         put_bytes(bytes, &self.evidence);
         put_varint(bytes, self.inline as u64);
-        bytes.extend([code(Hashing::CODES, self.hashing), code(Generator::CODES, self.generator)]);
+        bytes.extend([
+            code(Hashing::CODES, self.hashing),
+            self.generator.map_or(TREES, |walk| code(Generator::CODES, walk)),
+        ]);
         put_bytes(bytes, self.key_check.as_ref().map_or(&[], |check| check));
     }
 
@@ -34,7 +53,7 @@ impl Descriptor {
             check => Some(check.try_into().map_err(|_| malformed("the key check is short"))?),
         };
         let hashing = lookup(Hashing::CODES, hashing, "hash mode")?;
-        let generator = lookup(Generator::CODES, generator, "schedule")?;
+        let generator = (generator != TREES).then(|| lookup(Generator::CODES, generator, "schedule")).transpose()?;
         Ok(Self { family, beacon, domain, evidence, inline, hashing, generator, key_check })
     }
 }

@@ -13,6 +13,9 @@ pub use sketch::SketchHeader;
 
 use crate::{Error, ErrorKind};
 
+/// The latest version of sketches and streams. All the earlier ones are read.
+const VERSION: u8 = 2;
+
 /// Appends an unsigned LEB128 number.
 pub(crate) fn put_varint(bytes: &mut Vec<u8>, value: u64) {
     bytes.extend_from_slice(unsigned_varint::encode::u64(value, &mut unsigned_varint::encode::u64_buffer()));

@@ -4,7 +4,7 @@ use alloc::{format, vec::Vec};
 
 use sha2::{Digest, Sha256};
 
-use super::sketch::{LENGTH, VERSION};
+use super::{VERSION, sketch::LENGTH};
 use crate::{Error, ErrorKind, Sketch, SketchHeader};
 
 /// Checks a sketch file piece by piece, in constant memory, and refuses a bad one at the first piece that shows it.
@@ -53,7 +53,7 @@ impl SketchScan {
     pub fn finish(self) -> Result<SketchHeader, Error> {
         self.envelope.finish()?;
         let end = (self.envelope.len - HASH).min(self.start.len() as u64) as usize;
-        Ok(SketchHeader::read(&self.start[LENGTH.end..end])?.0)
+        Ok(SketchHeader::read(&self.start[..end])?.0)
     }
 }
 
@@ -103,7 +103,7 @@ impl Envelope {
             }
             // The hash has told a later version from a damaged version byte.
             _ => match self.head[Sketch::MAGIC.len()] {
-                VERSION => Ok(()),
+                1..=VERSION => Ok(()),
                 version => Err(Error::version("the sketch", version, VERSION)),
             },
         }

@@ -12,7 +12,6 @@ use crate::{
     riblt::{Cells, Scheme},
 };
 
-pub(super) const VERSION: u8 = 1;
 /// Where the file's length lies, after the magic and the version.
 pub(super) const LENGTH: core::ops::Range<usize> = 9..17;
 
@@ -27,8 +26,9 @@ impl Sketch {
     ///
     /// Only in a family that needs `gp`, whose sketches carry a certificate: as for [`Namespace::certificate`].
     pub fn to_bytes(&self) -> Result<Vec<u8>, Error> {
-        let mut bytes = [&Self::MAGIC[..], &[VERSION], &[0; 8]].concat();
-        Descriptor::of(self.cells.scheme())?.write(&mut bytes);
+        let descriptor = Descriptor::of(self.cells.scheme())?;
+        let mut bytes = [&Self::MAGIC[..], &[descriptor.version()], &[0; 8]].concat();
+        descriptor.write(&mut bytes);
         put_bytes(&mut bytes, &self.hint);
         self.cells.write(self.items(), &mut bytes);
         let length = bytes.len() as u64 + 32;
@@ -95,13 +95,14 @@ impl SketchHeader {
         let mut envelope = Envelope::default();
         envelope.update(bytes)?;
         envelope.finish()?;
-        Self::read(&bytes[LENGTH.end..bytes.len() - 32])
+        Self::read(&bytes[..bytes.len() - 32])
     }
 
-    /// The same, from what follows the length of a file that is known to be whole.
-    pub(super) fn read(body: &[u8]) -> Result<(Self, Reader<'_>), Error> {
-        let mut reader = Reader::new(body);
-        let (descriptor, hint) = (Descriptor::read(&mut reader)?, reader.bytes(Sketch::MAX_HINT_LEN)?.to_vec());
+    /// The same, from the start of a file that is known to be whole.
+    pub(super) fn read(start: &[u8]) -> Result<(Self, Reader<'_>), Error> {
+        let (version, mut reader) = (start[Sketch::MAGIC.len()], Reader::new(&start[LENGTH.end..]));
+        let (descriptor, hint) =
+            (Descriptor::read_in(version, &mut reader)?, reader.bytes(Sketch::MAX_HINT_LEN)?.to_vec());
         let RunHeader { cells, items, .. } = RunHeader::read(&mut reader.clone())?;
         Ok((Self { descriptor, hint, cells, items }, reader))
     }

@@ -5,71 +5,9 @@ use alloc::sync::Arc;
 use core::fmt;
 
 #[cfg(feature = "std")]
-use super::seen::SharedSeen;
-use super::{Batch, Cells, Sign, Sketch, cells::Adder};
+use super::item::SharedSeen;
+use super::{Cells, Sign, Sketch, encode::Loader};
 use crate::Error;
-
-/// Gathers items into batches, and adds those to a run of cells.
-pub(super) struct Loader {
-    sign: Sign,
-    batch: Batch,
-    adder: Adder,
-    /// The items added so far, and how many the buckets were sized for.
-    added: usize,
-    expected: usize,
-    duplicates: u64,
-    #[cfg(feature = "std")]
-    seen: Option<Arc<SharedSeen>>,
-}
-
-impl Loader {
-    pub(super) fn new(cells: &mut Cells, sign: Sign, expected: usize) -> Self {
-        let mut adder = Adder::new(cells);
-        adder.expect(cells, expected);
-        Self {
-            sign,
-            batch: Batch::new(cells.scheme()),
-            adder,
-            added: 0,
-            expected,
-            duplicates: 0,
-            #[cfg(feature = "std")]
-            seen: None,
-        }
-    }
-
-    #[inline]
-    pub(super) fn push(&mut self, cells: &mut Cells, item: &[u8]) {
-        self.batch.push(item);
-        if self.batch.len() == Batch::STEP {
-            self.flush(cells);
-        }
-    }
-
-    pub(super) fn finish(&mut self, cells: &mut Cells) {
-        self.flush(cells);
-        self.adder.finish(cells);
-    }
-
-    fn flush(&mut self, cells: &mut Cells) {
-        #[cfg(feature = "std")]
-        if let Some(seen) = &self.seen {
-            self.batch.hash(cells.scheme());
-            let (before, mut fresh) = (self.batch.len(), seen.insert_all(self.batch.hashes()).into_iter());
-            self.batch.retain_from(0, |_| fresh.next() == Some(true));
-            self.duplicates += (before - self.batch.len()) as u64;
-        }
-        self.batch.map(cells.scheme());
-        // A stream that outlasts the guess is likely to go on for some multiple of its length so far.
-        self.added = self.added.saturating_add(self.batch.len());
-        if self.added > self.expected {
-            self.expected = self.added.saturating_mul(4);
-            self.adder.expect(cells, self.expected - self.added);
-        }
-        self.adder.add(cells, &self.batch, 0..self.batch.len(), self.sign, |_, _| {});
-        self.batch.truncate(0);
-    }
-}
 
 /// Takes items one at a time at the speed of [`Sketch::insert_all`], for a source that lends them, such as a reader.
 ///
@@ -138,12 +76,9 @@ impl SketchBuilder {
         self.loader.finish(&mut self.sketch.cells);
         other.loader.finish(&mut other.sketch.cells);
         self.sketch.merge(&other.sketch)?;
-        self.loader = Loader {
-            duplicates: self.loader.duplicates + other.loader.duplicates,
-            #[cfg(feature = "std")]
-            seen: self.loader.seen.take(),
-            ..Loader::new(&mut self.sketch.cells, Sign::Plus, 0)
-        };
+        // The cells may have become fewer.
+        self.loader.restart(&self.sketch.cells);
+        self.loader.duplicates += other.loader.duplicates;
         Ok(())
     }
 

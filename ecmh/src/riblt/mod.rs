@@ -1,49 +1,45 @@
-//! The rateless invertible Bloom lookup table of Yang, Gilad and Alizadeh ("Practical Rateless Set Reconciliation").
+//! Rateless invertible Bloom lookup tables, after Yang, Gilad and Alizadeh ("Practical Rateless Set Reconciliation").
 //!
 //! A set defines an endless sequence of *cells*. An item becomes a *symbol*, whose salted hash chooses a point of the
-//! group and a *schedule*: the cells that the item is added to, cell i with probability about 1/(1 + i/2). A cell is
-//! the sum of its symbols, of their points, and of ones. Cells are linear in the set, so subtracting two sets' cells
-//! gives the cells of their difference, and about 1.35 d of those yield d differences by *peeling*: a cell that holds
-//! one item shows it, and taking that item out of its other cells leaves more that hold one.
+//! group and, by the *layout*, the cells that the item is added to. A cell is the sum of its symbols, of their points,
+//! and of ones. Cells are linear in the set, so subtracting two sets' cells gives the cells of their difference, and
+//! some 1.3 d of those yield d differences by *peeling*: a cell that holds one item shows it, and taking that item out
+//! of its other cells leaves more that hold one.
 //!
 //! The paper recognises such a cell by an XOR of hashes, which anyone who authors items can forge. Here the cell's
 //! point must equal the point of the symbol that it shows.
 //!
-//! From the bottom: `rows` are the symbols and their sums, `batch` adds hashes and points to symbols, `schedule` turns
-//! a batch into a list of additions, `cells` carries them out with the help of `buckets`, and `peeler` undoes them.
+//! Each module uses only those above it.
+//!
+//! | Module | Job |
+//! |---|---|
+//! | `layout` | Which cells hold an item, and how many cells a difference needs |
+//! | `scheme` | What two sides must agree on |
+//! | `item` | Items made ready: their symbols, hashes and points |
+//! | `cells` | Sums of items, and the limits on holding them |
+//! | `encode` | From items to cells |
+//! | `decode` | From the cells of a difference to its items |
+//! | `sketch`, `builder` | A fixed number of cells, which does both |
 
-mod audit;
-mod batch;
-mod buckets;
 mod builder;
 mod cells;
-mod descriptor;
-mod difference;
-mod limits;
-mod peeler;
-mod repeats;
-mod rows;
-mod schedule;
+mod decode;
+mod encode;
+mod item;
+mod layout;
 mod scheme;
-mod seen;
-mod sizing;
 mod sketch;
-mod stream;
 #[cfg(test)]
 pub(crate) mod tests;
 
-pub use audit::Audit;
-pub(crate) use batch::Batch;
 pub use builder::SketchBuilder;
-pub(crate) use cells::{Cells, Sign};
-pub use descriptor::Descriptor;
-pub use difference::{Difference, Entry, Side};
-pub use limits::Limits;
-pub(crate) use peeler::Peeler;
-pub(crate) use rows::{Label, Rows, Tally};
-pub use schedule::Generator;
-pub(crate) use schedule::density;
+pub(crate) use cells::Cells;
+pub use cells::Limits;
+pub(crate) use decode::Peeler;
+pub use decode::{Audit, Decoder, Difference, Entry, Side};
+pub use encode::Encoder;
+pub(crate) use item::{Batch, Label, Rows, Sign, Tally};
+pub use layout::{Generator, Layout};
 pub(crate) use scheme::Scheme;
-pub use scheme::Settings;
+pub use scheme::{Descriptor, Settings};
 pub use sketch::Sketch;
-pub use stream::{Decoder, Encoder};

@@ -3,7 +3,9 @@
 use alloc::{format, vec::Vec};
 use core::fmt;
 
-use super::{Cells, Difference, Limits, Peeler, Scheme, Settings, Sign, builder::Loader, sizing};
+use super::{
+    Batch, Cells, Difference, Entry, Layout, Limits, Peeler, Scheme, Settings, Side, Sign, encode::Loader, item::Seen,
+};
 use crate::{Error, ErrorKind, Namespace};
 
 /// A fixed number of a set's cells: enough to find how it differs from another set, if they differ little enough.
@@ -15,16 +17,13 @@ use crate::{Error, ErrorKind, Namespace};
 /// use ecmh::{Beacon, Entry, Limits, Namespace, Sketch};
 ///
 /// let namespace = Namespace::new(Beacon::new([7; 32]))?;
-/// let mut theirs = Sketch::new(&namespace, Sketch::cells_for(2))?;
+/// let mut theirs = Sketch::for_differences(&namespace, 2)?;
 /// theirs.insert_all(["ash", "elm", "oak"]);
 /// let bytes = theirs.to_bytes()?;
 ///
-/// let theirs = Sketch::from_bytes(&bytes, &Limits::default())?;
-/// let mut mine = Sketch::new(theirs.namespace(), theirs.cells())?;
-/// mine.insert_all(["ash", "fir", "oak"]);
-/// let difference = mine.diff(&theirs)?;
-/// assert_eq!(difference.left(), [Entry::Item(b"fir".to_vec())]);
-/// assert_eq!(difference.right(), [Entry::Item(b"elm".to_vec())]);
+/// let difference = Sketch::from_bytes(&bytes, &Limits::default())?.diff_items(["ash", "fir", "oak"])?;
+/// assert_eq!(difference.left(), [Entry::Item(b"elm".to_vec())]);
+/// assert_eq!(difference.right(), [Entry::Item(b"fir".to_vec())]);
 /// # Ok::<(), ecmh::Error>(())
 /// ```
 #[derive(Clone)]
@@ -48,6 +47,17 @@ impl Sketch {
     /// [`ErrorKind::InvalidInput`] unless there are from 1 to [`MAX_CELLS`](Self::MAX_CELLS) cells.
     pub fn new(namespace: &Namespace, cells: usize) -> Result<Self, Error> {
         Self::with_settings(namespace, &Settings::default(), cells)
+    }
+
+    /// The sketch of the empty set, long enough to decode this many differences at least 99 times in 100.
+    ///
+    /// It has the faster layout, and so the settings `Settings::new(Layout::Trees)`.
+    ///
+    /// # Errors
+    ///
+    /// [`ErrorKind::InvalidInput`] if that takes over [`MAX_CELLS`](Self::MAX_CELLS) cells.
+    pub fn for_differences(namespace: &Namespace, differences: usize) -> Result<Self, Error> {
+        Self::with_settings(namespace, &Settings::new(Layout::Trees), Layout::Trees.cells_for(differences))
     }
 
     /// The sketch of the empty set.
@@ -74,9 +84,9 @@ impl Sketch {
     }
 
     /// Enough cells to decode this many differences, of items that were not chosen against the schedule, at least 99
-    /// times in 100.
+    /// times in 100 under the default settings. [`Layout::cells_for`] answers for either layout.
     pub fn cells_for(differences: usize) -> usize {
-        sizing::cells_for(differences)
+        Layout::Walk.cells_for(differences)
     }
 
     /// The namespace.
@@ -186,6 +196,44 @@ impl Sketch {
         let mut peeler = Peeler::new(scheme, &limits);
         peeler.push(cells)?;
         peeler.finish()
+    }
+
+    /// The items that only this sketch's set holds, on the left, and those that only the given items have, on the
+    /// right. Duplicates count once, and the result is checked against the items.
+    ///
+    /// It keeps a hash of each item, and the items that are too long for a cell, so that those on the right come with
+    /// their text.
+    ///
+    /// # Errors
+    ///
+    /// As for [`diff`](Self::diff), but for a mismatch.
+    pub fn diff_items(&self, items: impl IntoIterator<Item: AsRef<[u8]>>) -> Result<Difference, Error> {
+        let (scheme, mut items) = (self.cells.scheme(), items.into_iter().peekable());
+        let (mut batch, mut seen, mut long) = (Batch::new(scheme), Seen::new(scheme), Vec::new());
+        let mut cells = Cells::new(scheme, self.cells.range());
+        let mut loader = Loader::new(&mut cells, Sign::Minus, items.size_hint().0);
+        while items.peek().is_some() {
+            for item in items.by_ref().take(Batch::STEP) {
+                batch.push(item.as_ref());
+                long.extend((item.as_ref().len() > scheme.settings().inline).then_some(item));
+            }
+            self.limits.admit(scheme, self.cells() as u64, 0, batch.width())?;
+            batch.hash_new(scheme, &mut seen);
+            loader.push_batch(&mut cells, &mut batch);
+        }
+        loader.finish(&mut cells);
+        cells.merge(&self.cells, Sign::Plus);
+
+        let mut peeler = Peeler::new(scheme, &self.limits);
+        peeler.push(cells)?;
+        let mut difference = peeler.finish()?;
+        peeler.audit(Side::Right, |hash| seen.position(hash).is_some())?;
+        if matches!(difference.right().last(), Some(Entry::Sha256(_))) {
+            let mut audit = difference.audit(Side::Right, false);
+            long.iter().for_each(|item| audit.see(item));
+            audit.resolve();
+        }
+        Ok(difference)
     }
 }
 

@@ -2,8 +2,8 @@
 
 use super::*;
 use crate::{
-    Digest, SketchBuilder,
-    riblt::{Batch, Cells, Scheme, Sign, density},
+    Digest, Layout, SketchBuilder,
+    riblt::{Batch, Cells, Scheme, Sign},
 };
 
 /// Sizes on both sides of a vector, a batch and the first buckets, and lengths that cut each kind of bucket short.
@@ -28,12 +28,13 @@ const SHAPES: [(usize, usize); 14] = [
 fn every_back_end_writes_the_oracles_bytes() {
     let mut rng = TestRng::seed_from_u64(1);
     for (round, (count, cells)) in SHAPES.into_iter().enumerate() {
-        for items in [ids(&mut rng, count), mixed(&mut rng, count.min(3000))] {
+        let (ids, mixed) = (ids(&mut rng, count), mixed(&mut rng, count.min(3000)));
+        for (items, layout) in [(&ids, Layout::Walk), (&mixed, Layout::Walk), (&mixed, Layout::Trees)] {
             let schedule_key = (round % 3 == 2).then(|| rng.random());
-            let settings = Settings { inline: [128, 0, 32, 33][round % 4], schedule_key, ..Settings::default() };
-            let expected = oracle::sketch(&namespace(), &settings, &items, cells);
+            let settings = Settings { inline: [128, 0, 32, 33][round % 4], schedule_key, ..Settings::new(layout) };
+            let expected = oracle::sketch(&namespace(), &settings, items, cells);
             for backend in Backend::available() {
-                let actual = bytes(&sketch_with(&on(backend), &settings, &items, cells));
+                let actual = bytes(&sketch_with(&on(backend), &settings, items, cells));
                 assert!(actual == expected, "{count} items in {cells} cells on {backend}");
             }
         }
@@ -48,8 +49,10 @@ fn the_largest_buckets_give_the_oracles_bytes() {
 
 #[test]
 fn a_group_that_reads_the_whole_hash_gets_a_second_one() {
-    let (items, settings) = (mixed(&mut TestRng::seed_from_u64(3), 600), Settings::default());
-    for backend in Backend::available() {
+    let items = mixed(&mut TestRng::seed_from_u64(3), 600);
+    for (backend, settings) in
+        Backend::available().flat_map(|backend| LAYOUTS.map(|layout| (backend, Settings::new(layout))))
+    {
         let wide = Namespace::around("wide", BEACON, backend, Sum::<true>);
         assert!(bytes(&sketch_with(&wide, &settings, &items, 90)) == oracle::sketch(&wide, &settings, &items, 90));
     }
@@ -101,7 +104,7 @@ fn cells_fill_at_the_papers_rate() {
     let sketch = sketch(&ids(&mut TestRng::seed_from_u64(7), items), 2000);
     let mut squares = 0.0;
     for cell in 1..2000 {
-        let (hits, out_of) = density(cell);
+        let (hits, out_of) = Layout::Walk.density(cell);
         let p = hits as f64 / out_of as f64;
         assert!((p * (1.0 + cell as f64 / 2.0) - 1.0).abs() < 0.05);
         squares += (sketch.cells.count(cell) as f64 - items as f64 * p).powi(2) / (items as f64 * p * (1.0 - p));

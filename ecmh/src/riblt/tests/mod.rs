@@ -7,6 +7,7 @@ pub(crate) mod oracle;
 mod properties;
 mod refusals;
 mod rules;
+mod trees;
 
 use alloc::{collections::BTreeSet, vec, vec::Vec};
 
@@ -19,7 +20,7 @@ use rand::{Rng, RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus as TestRng;
 
 use crate::{
-    Beacon, Entry, Error, Limits, Namespace, Settings, Sketch,
+    Beacon, Entry, Error, Layout, Limits, Namespace, Settings, Sketch,
     backend::Backend,
     group::{Group, ItemHash, Pair},
 };
@@ -78,6 +79,8 @@ impl<const WHOLE: bool> Group for Sum<WHOLE> {
         Ok(())
     }
 }
+
+const LAYOUTS: [Layout; 2] = [Layout::Walk, Layout::Trees];
 
 pub(crate) const BEACON: Beacon = Beacon::new([0x5a; 32]);
 

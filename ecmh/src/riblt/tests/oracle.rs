@@ -8,7 +8,7 @@ use rand::{Rng, SeedableRng};
 use rand_xoshiro::{Xoroshiro128PlusPlus, Xoshiro256PlusPlus};
 use sha2::{Digest, Sha256};
 
-use crate::{Namespace, Settings, group::Pair};
+use crate::{Layout, Namespace, Settings, group::Pair};
 
 fn salted(tag: &str, salt: &[u8; 32], bytes: &[u8], kind: u8) -> [u8; 32] {
     Sha256::digest([&Sha256::digest(tag)[..], salt, bytes, &[kind]].concat()).into()
@@ -29,6 +29,11 @@ pub(crate) fn schedule(namespace: &Namespace, settings: &Settings, hash: [u8; 32
         Some(salt) => salted("ephemeral-ecmh/schedule", salt, &hash, 0),
         None => hash,
     };
+    if settings.layout == Layout::Trees {
+        let paths = paths(u128::from_le_bytes(seed[16..].try_into().unwrap()));
+        let passes = |cell: usize| paths.iter().any(|path| path % (cell + 1).next_power_of_two().max(8) == cell);
+        return (0..end).filter(|&cell| cell == 0 || passes(cell)).collect();
+    }
     let mut generator: Box<dyn Rng> = match whole {
         true => Box::new(Xoshiro256PlusPlus::from_seed(seed)),
         false => Box::new(Xoroshiro128PlusPlus::from_seed(seed[16..].try_into().unwrap())),
@@ -41,6 +46,19 @@ pub(crate) fn schedule(namespace: &Namespace, settings: &Settings, hash: [u8; 32
         cell += 1.0 + ((cell + 1.5) * (4294967296.0 / m as f64 - 1.0)).floor();
     }
     cells
+}
+
+fn paths(seed: u128) -> Vec<usize> {
+    let [w0, w1, w2, w3] = [0, 32, 64, 96].map(|shift| (seed >> shift) as u32 as u64);
+    let (s, t) = (2..8).flat_map(|s| (s + 1..8).map(move |t| (s, t))).nth((w0 / 65536 * 15 / 65536) as usize).unwrap();
+    let mut paths = vec![8 * w1 + w0 % 2, 8 * w2 + s, 8 * w3 + t];
+    if w0 / 2 % 8 == 0 {
+        let product = |i| (w3 << 32 | w2).wrapping_mul(0x9e3779b97f4a7c15u64.wrapping_pow(i));
+        paths.extend(
+            (2..8).filter(|tree| ![s, t].contains(tree)).zip(1..).map(|(tree, i)| 8 * (product(i) >> 32) + tree),
+        );
+    }
+    paths.into_iter().map(|path| path as usize).collect()
 }
 
 #[derive(Clone, Default)]
@@ -87,7 +105,8 @@ pub(super) fn sketch(namespace: &Namespace, settings: &Settings, items: &[Vec<u8
     string(&mut body, namespace.domain().as_bytes());
     string(&mut body, &namespace.evidence().unwrap());
     varint(&mut body, settings.inline as u128);
-    body.extend([0, u8::from(group.reads_whole_hash())]);
+    let is_trees = settings.layout == Layout::Trees;
+    body.extend([0, if is_trees { 2 } else { u8::from(group.reads_whole_hash()) }]);
     let check = settings.schedule_key.map(|key| salted("ephemeral-ecmh/key-check", &key, namespace.seed(), 0));
     string(&mut body, check.as_ref().map_or(&[], |check| &check[..8]));
     string(&mut body, &[]);
@@ -104,7 +123,14 @@ pub(super) fn sketch(namespace: &Namespace, settings: &Settings, items: &[Vec<u8
         }
         while cell.sum.pop_if(|byte| *byte == 0).is_some() {}
         let j = index as i128;
-        let deviation = zigzag(cell.count - if j == 0 { n } else { n * 8 * (j + 1) / (2 * j + 3).pow(2) });
+        let expected = match (j, is_trees) {
+            (0, _) => n,
+            (_, false) => n * 8 * (j + 1) / (2 * j + 3).pow(2),
+            (_, true) => {
+                n * if j % 8 < 2 { 4 * 6 } else { 4 * 5 } / (6 * (index + 1).next_power_of_two().max(8) as i128)
+            }
+        };
+        let deviation = zigzag(cell.count - expected);
         if fits(usual, cell) && cell.sum.len() <= width {
             varint(&mut body, 2 * deviation + 1);
             cell.sum.resize(width, 0);
@@ -116,11 +142,11 @@ pub(super) fn sketch(namespace: &Namespace, settings: &Settings, items: &[Vec<u8
         }
         group.encode(&points, index..index + 1, &mut body);
     }
-    seal(&body)
+    seal(1 + u8::from(is_trees), &body)
 }
 
 /// The file around a body.
-pub(super) fn seal(body: &[u8]) -> Vec<u8> {
-    let file = [b"\x89ECMHskt\x01", &(body.len() as u64 + 49).to_le_bytes()[..], body].concat();
+pub(super) fn seal(version: u8, body: &[u8]) -> Vec<u8> {
+    let file = [b"\x89ECMHskt", &[version][..], &(body.len() as u64 + 49).to_le_bytes()[..], body].concat();
     [&file[..], &Sha256::digest(&file)].concat()
 }

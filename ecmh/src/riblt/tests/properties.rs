@@ -7,11 +7,8 @@ use crate::{Decoder, Digest, Encoder, Entry, Limits, SketchBuilder, SketchHeader
 
 fn settings() -> impl Strategy<Value = Settings> {
     let inline = prop::sample::select(&[128, 0, 32, 33]);
-    (inline, any::<Option<[u8; 32]>>()).prop_map(|(inline, key)| Settings {
-        inline,
-        schedule_key: key,
-        ..<_>::default()
-    })
+    (inline, prop::sample::select(&LAYOUTS), any::<Option<[u8; 32]>>())
+        .prop_map(|(inline, layout, schedule_key)| Settings { inline, schedule_key, ..Settings::new(layout) })
 }
 
 /// A way to change a sketch.
@@ -32,11 +29,13 @@ fn changes() -> impl Strategy<Value = Vec<(Change, usize)>> {
 }
 
 proptest! {
-    #![proptest_config(cases(48))]
+    #![proptest_config(cases(64))]
 
     #[test]
-    fn any_history_gives_the_bytes_of_a_fresh_build(mut outside in items(400), changes in changes(), cells in 1..400usize) {
-        let (mut built, mut inside) = (Sketch::new(&namespace(), cells).unwrap(), Vec::new());
+    fn any_history_gives_the_bytes_of_a_fresh_build(
+        mut outside in items(400), changes in changes(), settings in settings(), cells in 1..400usize,
+    ) {
+        let (mut built, mut inside) = (Sketch::with_settings(&namespace(), &settings, cells).unwrap(), Vec::new());
         for (change, count) in changes {
             let removes = matches!(change, Change::Remove | Change::RemoveAll);
             let (from, to) = if removes { (&mut inside, &mut outside) } else { (&mut outside, &mut inside) };
@@ -46,15 +45,16 @@ proptest! {
                 Change::InsertAll => built.insert_all(&moved),
                 Change::Remove => moved.iter().for_each(|item| built.remove(item)),
                 Change::RemoveAll => built.remove_all(&moved),
-                Change::Merge => built.merge(&sketch(&moved, cells + count)).unwrap(),
+                Change::Merge => built.merge(&sketch_with(&namespace(), &settings, &moved, cells + count)).unwrap(),
                 Change::BuildOnCopy => {
-                    let mut builder = SketchBuilder::new(read(&bytes(&built), &Limits::default()).unwrap());
+                    let copy = Sketch::from_bytes_in(&namespace(), &settings, &bytes(&built), &Limits::default());
+                    let mut builder = SketchBuilder::new(copy.unwrap());
                     moved.iter().for_each(|item| builder.insert(item));
                     built = builder.finish();
                 }
             }
             to.extend(moved);
-            prop_assert!(bytes(&built) == oracle::sketch(&namespace(), &Settings::default(), &inside, cells));
+            prop_assert!(bytes(&built) == oracle::sketch(&namespace(), &settings, &inside, cells));
         }
     }
 
@@ -106,6 +106,16 @@ proptest! {
         let difference = decoder.difference().unwrap();
         let expected: [Vec<Entry>; 2] = [&items[..cuts[0]], &items[cuts[1]..]].map(|own| entries(own, settings.inline));
         prop_assert_eq!([difference.left(), difference.right()], [&expected[0], &expected[1]]);
+    }
+
+    #[test]
+    fn a_sketch_and_some_items_give_the_difference(items in items(100), cuts: [Index; 2], settings in settings()) {
+        let mut cuts = cuts.map(|cut| cut.index(items.len() + 1));
+        cuts.sort();
+        let sketch = sketch_with(&namespace(), &settings, &items[..cuts[1]], 3000);
+        let difference = sketch.diff_items(items[cuts[0]..].iter().chain(&items[cuts[0]..])).unwrap();
+        prop_assert_eq!(difference.left(), entries(&items[..cuts[0]], settings.inline));
+        prop_assert_eq!(difference.right(), entries(&items[cuts[1]..], usize::MAX));
     }
 
     #[test]

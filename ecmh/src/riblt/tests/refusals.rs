@@ -21,7 +21,7 @@ fn body(file: &[u8]) -> Vec<u8> {
 /// The file of an empty sketch, with other bytes for its run.
 fn with_run(settings: &Settings, run: &[u8]) -> Vec<u8> {
     let body = body(&bytes(&sketch_with(&namespace(), settings, &[""; 0], 1)));
-    oracle::seal(&[body.strip_suffix(&[1, 0, 0, 0]).unwrap(), run].concat())
+    oracle::seal(1, &[body.strip_suffix(&[1, 0, 0, 0]).unwrap(), run].concat())
 }
 
 #[test]
@@ -44,9 +44,9 @@ fn damage_is_told_from_shortness() {
     assert_refused(read(&[&file[..], b"\n"].concat(), &limits), ErrorKind::Corrupt, "should end");
 
     let mut later = file[..file.len() - 32].to_vec();
-    later[8] = 2;
+    later[8] = 3;
     later.extend(<sha2::Sha256 as sha2::Digest>::digest(&later));
-    assert_refused(read(&later, &limits), ErrorKind::Unsupported, "version 2");
+    assert_refused(read(&later, &limits), ErrorKind::Unsupported, "version 3");
 }
 
 #[test]
@@ -62,7 +62,8 @@ fn resealed_damage_gives_an_error_or_the_right_answer() {
             1 => body[at] = rng.random(),
             _ => body.truncate(at),
         }
-        if let Ok(difference) = read(&oracle::seal(&body), &Limits::default()).and_then(|theirs| mine.diff(&theirs)) {
+        if let Ok(difference) = read(&oracle::seal(1, &body), &Limits::default()).and_then(|theirs| mine.diff(&theirs))
+        {
             assert_eq!(difference, truth);
         }
     }
@@ -203,9 +204,10 @@ fn crafted_cells_cannot_make_the_decoder_loop() {
     // A pure cell, moved to where its item does not go.
     let honest = sketch(&["ash"], 40).cells;
     let place = (1..40).find(|&cell| honest.is_empty(cell)).unwrap();
-    let first = honest.slice(0..1).table;
+    let first = honest.slice(0..1);
+    let (rows, points) = first.columns();
     let mut moved = Cells::new(honest.scheme(), 0..place);
-    moved.append(&Cells::from_columns(honest.scheme(), place, first.rows, first.points));
+    moved.append(&Cells::from_columns(honest.scheme(), place, rows.clone(), points.clone()));
     assert_refused(Sketch::around(moved).diff(&sketch(&[""; 0], 40)), ErrorKind::Corrupt, "does not belong");
 }
 
@@ -219,8 +221,8 @@ fn a_stream_tells_need_more_limit_and_corrupt_apart() {
     assert_refused(decoder.difference(), ErrorKind::NeedMoreCells, "cells");
     assert_refused(decoder.push(&blocks[1]), ErrorKind::Corrupt, "in order");
     assert_refused(decoder.push(&blocks[0][..900]), ErrorKind::Corrupt, "ends early");
-    let newer = [&blocks[0][..8], &[2], &blocks[0][9..]].concat();
-    assert_refused(decoder.push(&newer), ErrorKind::Unsupported, "the stream has version 2");
+    let newer = [&blocks[0][..8], &[3], &blocks[0][9..]].concat();
+    assert_refused(decoder.push(&newer), ErrorKind::Unsupported, "the stream has version 3");
     decoder.push(&blocks[0]).unwrap();
     assert_refused(decoder.push(&blocks[0]), ErrorKind::Corrupt, "in order");
     decoder.push(&blocks[1]).unwrap();

@@ -11,7 +11,7 @@ use rand_xoshiro::Xoshiro256PlusPlus as TestRng;
 
 use super::{Client, Offer, Server, Step, WAIT};
 use crate::{
-    Beacon, Difference, Entry, Error, ErrorKind, Limits, LiveSet, Namespace,
+    Beacon, Difference, Entry, Error, ErrorKind, Layout, Limits, LiveSet, Namespace, Settings,
     backend::Backend,
     riblt::tests::{BEACON, MAPPED, Sum, cases, ids, items, namespace},
 };
@@ -87,7 +87,13 @@ proptest! {
     #![proptest_config(cases(48))]
 
     #[test]
-    fn finds_the_difference_with_the_text_of_long_items(items in items(300), cuts: [Index; 2]) {
+    fn finds_the_difference_with_the_text_of_long_items(items in items(300), cuts: [Index; 2], on_trees: bool) {
+        let set = |items| {
+            let settings = Settings::new(if on_trees { Layout::Trees } else { Layout::Walk });
+            let mut set = LiveSet::with_settings(&namespace(), &settings).unwrap();
+            set.insert_all(items);
+            set
+        };
         let [end, start] = cuts.map(|cut| cut.index(items.len() + 1));
         let (ours, theirs) = (&items[..end], &items[start..]);
         run(&set(ours), &set(theirs)).assert_finds(ours, theirs);

@@ -10,31 +10,31 @@
 //! Buckets are extra slots after the cells of the same table. Their number grows with the number of items, so that
 //! spreading them costs less than they save, and small work has none.
 
+use alloc::vec::Vec;
 use core::ops::Range;
 
-use super::cells::{CACHED_SLOTS, Table};
 use crate::{
-    Namespace,
     backend::{Backend, Isa},
+    riblt::layout::{CACHED_SLOTS, Fold},
 };
 
 /// A run of cells, and the buckets in the slots after it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Layout {
+pub(crate) struct Buckets {
     /// The cell in slot 0.
-    pub(super) origin: u32,
+    pub(crate) origin: u32,
     /// Cells below this are passed over.
-    pub(super) start: u32,
-    pub(super) end: u32,
+    pub(crate) start: u32,
+    pub(crate) end: u32,
     /// Cells below this go by pattern. Zero if there are no buckets, and otherwise `start` is zero.
-    pub(super) dense: u32,
+    pub(crate) dense: u32,
     /// Cells from `dense` up to this go by couples. At most `end`.
-    pub(super) coupled: u32,
+    pub(crate) coupled: u32,
 }
 
-impl Layout {
+impl Buckets {
     /// No buckets.
-    pub(super) fn plain(cells: Range<usize>) -> Self {
+    pub(crate) fn none(cells: Range<usize>) -> Self {
         Self { origin: cells.start as u32, start: cells.start as u32, end: cells.end as u32, dense: 0, coupled: 0 }
     }
 
@@ -43,14 +43,14 @@ impl Layout {
     /// A bucket costs two additions to spread. One more dense cell doubles the patterns and saves about 1/`dense`
     /// additions an item; one more coupled cell brings a bucket for each before it and saves about 1/`coupled`. Both
     /// stop growing at a size that suits the cache: a small one while a miss would cost as much as an addition.
-    pub(super) fn for_items(cells: Range<usize>, items: usize, width: usize, backend: Backend) -> Self {
+    pub(crate) fn for_items(cells: Range<usize>, items: usize, width: usize, backend: Backend) -> Self {
         let budget = match backend.isa() {
             _ if cells.len() > CACHED_SLOTS => 12 << 20,
             Isa::Avx512 => 3 << 19,
             Isa::Portable => 48 << 20,
             _ => 12 << 20,
         };
-        let plain = Self::plain(cells);
+        let plain = Self::none(cells);
         if plain.start > 0 || items < 128 {
             return plain;
         }
@@ -73,32 +73,35 @@ impl Layout {
     }
 
     /// Cells and buckets together.
-    pub(super) fn slots(&self) -> usize {
+    pub(crate) fn slots(&self) -> usize {
         let span = self.coupled - self.dense;
         (self.pattern(1 << self.dense) + span * span.saturating_sub(1) / 2) as usize
     }
 
-    /// Adds every bucket to its cells, and drops the buckets.
-    pub(super) fn spread(&self, namespace: &Namespace, table: &mut Table) {
+    /// The additions that take every bucket to its cells.
+    pub(crate) fn spread(&self) -> Vec<Fold> {
+        let mut folds = Vec::new();
+        let mut fold = |sources, target| folds.push(Fold { sources, target });
         let (dense, span) = (self.dense as usize, (self.coupled - self.dense) as usize);
         for gap in 1..span {
             let first = self.couple(self.dense, self.dense + gap as u32) as usize;
-            table.fold(namespace, first..first + span - gap, &[dense, dense + gap]);
+            fold(first..first + span - gap, dense);
+            fold(first..first + span - gap, dense + gap);
         }
         // The upper half of the patterns are those with the last dense cell. Adding them to the lower half forgets that
         // cell, and their total, found by halving, is what it is owed.
         let patterns = self.pattern(1) as usize;
         for cell in (1..dense).rev() {
             let upper = patterns + (1 << (cell - 1));
-            table.fold(namespace, upper..patterns + (1 << cell), &[patterns]);
+            fold(upper..patterns + (1 << cell), patterns);
             for half in (0..cell - 1).rev().map(|level| 1 << level) {
-                table.fold(namespace, upper + half..upper + 2 * half, &[upper]);
+                fold(upper + half..upper + 2 * half, upper);
             }
-            table.fold(namespace, upper..upper + 1, &[cell]);
+            fold(upper..upper + 1, cell);
         }
         if dense > 0 {
-            table.fold(namespace, patterns..patterns + 1, &[0]);
+            fold(patterns..patterns + 1, 0);
         }
-        table.resize(namespace, patterns);
+        folds
     }
 }

@@ -8,7 +8,6 @@ use core::ops::Range;
 
 use sha2::{Digest, Sha256};
 
-use super::Sign;
 use crate::{
     backend::{Backend, Kernel, Strided, Vector},
     group::Pair,
@@ -17,6 +16,13 @@ use crate::{
 
 /// Widths are multiples of this.
 const CHUNK: usize = 32;
+
+/// Whether to add or to subtract.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Sign {
+    Plus = 1,
+    Minus = -1,
+}
 
 /// A symbol's kind, in bit 15, and its length. Labels are summed modulo 2^16.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -1,11 +1,11 @@
-//! The generators that drive a schedule.
+//! The generators that drive a walk.
 //!
 //! They need not be cryptographic, as each seed is a salted hash. A seed must be wide, though: two items with equal
 //! seeds share every cell, and no number of cells separates them.
 
 use core::fmt;
 
-/// The source of a schedule's gaps.
+/// The source of a walk's gaps.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Generator {
@@ -38,7 +38,7 @@ impl Generator {
     }
 
     /// Whether it reads all 32 bytes of a seed, and not just the last 16.
-    pub(super) fn reads_whole_seed(self) -> bool {
+    pub(crate) fn reads_whole_seed(self) -> bool {
         match self {
             Self::Xoroshiro128 => false,
             Self::Xoshiro256 => true,

@@ -10,12 +10,12 @@ use alloc::vec::Vec;
 use crate::{
     backend::{Backend, Isa},
     group::{ItemHash, Pair},
-    riblt::buckets::Layout,
+    riblt::layout::walk::Buckets,
 };
 
 /// Appends the pairs, if the back end can.
-pub(super) fn walk(backend: Backend, seeds: &[ItemHash], layout: &Layout, pairs: &mut Vec<Pair>) -> bool {
-    let walk: unsafe fn(&[ItemHash], &Layout, &mut Vec<Pair>) = match (backend.isa(), layout.dense) {
+pub(super) fn walk(backend: Backend, seeds: &[ItemHash], buckets: &Buckets, pairs: &mut Vec<Pair>) -> bool {
+    let walk: unsafe fn(&[ItemHash], &Buckets, &mut Vec<Pair>) = match (backend.isa(), buckets.dense) {
         (Isa::Avx512, 0) => avx512::walk::<false>,
         (Isa::Avx512, _) => avx512::walk::<true>,
         (Isa::Avx2, 0) => avx2::walk::<false>,
@@ -23,6 +23,6 @@ pub(super) fn walk(backend: Backend, seeds: &[ItemHash], layout: &Layout, pairs:
         _ => return false,
     };
     // SAFETY: a `Backend` holds only an instruction set that was detected, and each includes its walk's features.
-    unsafe { walk(seeds, layout, pairs) };
+    unsafe { walk(seeds, buckets, pairs) };
     true
 }

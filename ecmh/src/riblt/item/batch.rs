@@ -2,10 +2,11 @@
 
 use alloc::vec::Vec;
 
-use super::{Rows, Scheme};
+use super::{Rows, Seen};
 use crate::{
     group::{Addends, ItemHash},
     hash::Message,
+    riblt::Scheme,
 };
 
 /// Symbols, their salted hashes and their points, as three columns.
@@ -14,9 +15,9 @@ use crate::{
 /// that are unwanted, and [`map`](Self::map) the rest. Nothing here depends on the schedule.
 #[derive(Clone)]
 pub(crate) struct Batch {
-    pub(super) rows: Rows,
-    pub(super) hashes: Vec<ItemHash>,
-    pub(super) addends: Addends,
+    pub(in crate::riblt) rows: Rows,
+    pub(in crate::riblt) hashes: Vec<ItemHash>,
+    pub(in crate::riblt) addends: Addends,
     inline: usize,
 }
 
@@ -73,6 +74,16 @@ impl Batch {
             }
         }
         self.truncate(kept);
+    }
+
+    /// Hashes the symbols that have no hash yet, and keeps only those that are new to a set.
+    pub(in crate::riblt) fn hash_new(&mut self, scheme: &Scheme, seen: &mut Seen) {
+        let start = self.hashes.len();
+        self.hash(scheme);
+        let mut fresh = Vec::with_capacity(self.len() - start);
+        seen.insert_all(self.hashes[start..].iter(), |earlier| fresh.push(earlier.is_none()));
+        let mut fresh = fresh.into_iter();
+        self.retain_from(start, |_| fresh.next() == Some(true));
     }
 
     /// Hashes and maps the symbols that have no point yet.

@@ -1,29 +1,26 @@
 //! Recovering a difference from its cells.
 //!
 //! A cell is *pure* if its row has the form of one symbol, with sign ±, and its point is ± that symbol's point. Pure
-//! cells are found in waves, so that hashing, mapping and subtracting all work on batches.
+//! cells are found in waves, so that hashing, mapping and subtracting all work on batches. On the trees, the cells that
+//! are peeled are the leaves.
 //!
 //! The cells may be anyone's invention. In the cells of two sets, taking out an item empties the cell that showed it
 //! for good, so there are no more items than cells; and no item comes out twice. Cells that break a rule are refused.
 //! A cell is examined only when it arrives or an item leaves it, so the work is bounded by that of an honest run.
 
 use alloc::{format, vec::Vec};
-use core::ops::Range;
 
-use super::{
-    Batch, Cells, Difference, Entry, Limits, Scheme, Side, Sign, audit,
-    cells::Adder,
-    repeats,
-    seen::Seen,
-    sizing::{self, Estimator},
-};
+use super::{Difference, Entry, Side, audit, estimate::Estimator, repeats, wave::Wave};
 use crate::{
     Error, ErrorKind,
     group::{ItemHash, Pair},
+    riblt::{
+        cells::{Adder, Cells, Limits},
+        item::{Batch, Seen, Sign},
+        layout::Plan,
+        scheme::Scheme,
+    },
 };
-
-/// The most cells examined at once. A longer wave would more often find one item in several of its cells.
-const WAVE: usize = 64;
 
 /// The peeling decoder, on the cells of a left set less those of a right set.
 pub(crate) struct Peeler {
@@ -34,6 +31,8 @@ pub(crate) struct Peeler {
     received: usize,
     /// How many cells there were when all were last seen empty.
     emptied: usize,
+    /// Of the cells that together hold each item once, those that have not been seen empty.
+    unsettled: Vec<u32>,
     /// The items found, each with its sign in its row and its addend.
     found: Batch,
     positions: Seen,
@@ -51,6 +50,7 @@ impl Peeler {
             cells: Cells::new(scheme, 0..0),
             received: 0,
             emptied: 0,
+            unsettled: Vec::new(),
             found: Batch::new(scheme),
             positions: Seen::new(scheme),
             queued: Vec::new(),
@@ -83,7 +83,7 @@ impl Peeler {
     }
 
     /// The error that ended decoding, if one has.
-    pub(super) fn check(&self) -> Result<(), Error> {
+    pub(crate) fn check(&self) -> Result<(), Error> {
         self.failure.clone().map_or(Ok(()), Err)
     }
 
@@ -105,19 +105,28 @@ impl Peeler {
         }
         self.received = range.end;
         self.queued.resize(range.end, false);
+        self.cells.fold(&self.plan(0).enter(range.start), Sign::Minus);
         Ok(())
+    }
+
+    fn plan(&self, waiting: usize) -> Plan {
+        Plan::for_peeling(self.cells.scheme().layout(), self.cells.range().end, self.received, waiting)
     }
 
     /// Peels as far as it can, after the cells from `first` on have arrived.
     fn peel(&mut self, first: usize) -> Result<(), Error> {
-        let (waiting, before) = (cells_that_wait(self.received), self.found.len());
+        let (layout, received) = (self.cells.scheme().layout(), self.received);
+        let (waiting, before) = (Plan::slots_that_wait(layout, received), self.found.len());
         let (expected, width) = (self.estimator.differences(), self.cells.width());
         if expected <= self.received
             && self.limits.admit(self.cells.scheme(), self.received as u64, expected, width).is_ok()
         {
             self.positions.reserve(expected.saturating_sub(before));
         }
-        self.drain(first.max(waiting)..self.received, waiting)?;
+        let parents = (first..received).filter_map(|cell| layout.parent(cell).filter(|&parent| parent < first));
+        let changed = parents.chain(first..received);
+        self.drain(changed.clone().filter(|&cell| cell >= waiting), waiting)?;
+        // The cells that waited lose all the items found so far in one batch, which can use buckets.
         if waiting > 0 && (first < waiting || self.found.len() > before) {
             let mut owed = Cells::new(self.cells.scheme(), 0..waiting);
             owed.add(&self.found, before..self.found.len(), Sign::Minus);
@@ -125,8 +134,10 @@ impl Peeler {
             self.drain(0..waiting, 0)?;
         }
 
-        // Every item is in cell 0, so once that is empty, the difference is known and later cells can only confirm it.
-        if self.cells.is_empty(0) {
+        // Once the sum of all the items is empty, the difference is known and later cells can only confirm it.
+        self.unsettled.extend(changed.filter(|&cell| layout.is_base(cell)).map(|cell| cell as u32));
+        while self.unsettled.pop_if(|&mut cell| self.cells.is_empty(cell as usize)).is_some() {}
+        if self.unsettled.is_empty() || self.emptied > 0 {
             if !(self.emptied..self.received).all(|cell| self.cells.is_empty(cell)) {
                 return Err(corrupt("the first is accounted for, and a later one is not"));
             }
@@ -136,12 +147,15 @@ impl Peeler {
     }
 
     /// Examines some cells and all that change in consequence, taking items out of the cells from `start` on.
-    fn drain(&mut self, changed: Range<usize>, start: usize) -> Result<(), Error> {
+    fn drain(&mut self, changed: impl Iterator<Item = usize>, start: usize) -> Result<(), Error> {
         // The queue is a stack, and later cells are likelier to be pure.
-        let mut queue: Vec<_> =
-            changed.filter(|&cell| self.cells.count(cell).abs() == 1).map(|cell| cell as u32).collect();
-        queue.iter().for_each(|&cell| self.queued[cell as usize] = true);
-        let (mut wave, mut adder) = (Wave::new(self.cells.scheme()), Adder::starting_at(&self.cells, start));
+        let mut queue = Vec::new();
+        for cell in changed {
+            if self.cells.count(cell).abs() == 1 && !core::mem::replace(&mut self.queued[cell], true) {
+                queue.push(cell as u32);
+            }
+        }
+        let (mut wave, mut adder) = (Wave::new(self.cells.scheme()), Adder::with_plan(self.plan(start)));
         while !queue.is_empty() {
             wave.examine(&self.cells, core::iter::from_fn(|| queue.pop()), &mut self.queued);
             let before = self.found.len();
@@ -161,7 +175,7 @@ impl Peeler {
                 }
                 queue.truncate(len);
             });
-            if wave.pure.iter().any(|pair| !cells.table.rows.is_zero(pair.target as usize)) {
+            if wave.pure.iter().any(|pair| !cells.columns().0.is_zero(pair.target as usize)) {
                 return Err(corrupt("a cell holds an item that does not belong in it"));
             }
         }
@@ -200,7 +214,7 @@ impl Peeler {
     }
 
     /// Where an item comes in [`found`](Self::found), if it does.
-    pub(super) fn position(&self, hash: &ItemHash) -> Option<usize> {
+    pub(crate) fn position(&self, hash: &ItemHash) -> Option<usize> {
         self.positions.position(hash)
     }
 
@@ -224,66 +238,24 @@ impl Peeler {
         }
         // The estimate is raised by twice its standard error.
         let generous = estimate.saturating_add(estimate.saturating_mul(3) / received.max(1).isqrt());
-        let suggestion = sizing::cells_for(generous).max(received + received / 2);
-        let message = format!(
-            "{received} cells are too few, as the sets differ in about {estimate} items; try {suggestion} cells"
-        );
+        let suggestion = self.cells.scheme().layout().cells_for(generous).max(received + received / 2);
+        // Too few cells leave a large part of them unsolved. A few items that keep together leave only their own.
+        let unsolved = (0..received).filter(|&cell| !self.cells.is_empty(cell)).count();
+        let message = if 8 * unsolved <= received {
+            format!(
+                "decoding has stalled on a few items that share their cells, by chance or because they were authored to; \
+                 sketch both sets under a new beacon value or a schedule key, or reconcile in a session, or if it is \
+                 chance, try {suggestion} cells"
+            )
+        } else {
+            format!(
+                "{received} cells are too few, as the sets differ in about {estimate} items; try {suggestion} cells"
+            )
+        };
         Err(Error::new(ErrorKind::NeedMoreCells, message))
     }
 }
 
-/// The first cells take a third of the additions, and are pure only at the very end. So they wait until the others give
-/// out, and then lose all the items found so far in one batch, which can use buckets.
-fn cells_that_wait(received: usize) -> usize {
-    if received < 256 { 0 } else { (received / 16).min(256) }
-}
-
 fn corrupt(cause: &str) -> Error {
     Error::new(ErrorKind::Corrupt, format!("these are not the cells of two sets: {cause}; get them afresh"))
-}
-
-/// Some cells that may be pure, and the symbols that they show.
-struct Wave {
-    batch: Batch,
-    /// The candidates with a count of 1, and those with −1.
-    candidates: [Vec<u32>; 2],
-    /// Each pure cell, with its symbol.
-    pure: Vec<Pair>,
-    equal: Vec<bool>,
-}
-
-impl Wave {
-    fn new(scheme: &Scheme) -> Self {
-        Self { batch: Batch::new(scheme), candidates: Default::default(), pure: Vec::new(), equal: Vec::new() }
-    }
-
-    /// Takes cells from the queue until the wave is full, and tests them.
-    fn examine(&mut self, cells: &Cells, queue: impl Iterator<Item = u32>, queued: &mut [bool]) {
-        let (scheme, (rows, points)) = (cells.scheme(), cells.columns());
-        queue
-            .inspect(|&cell| queued[cell as usize] = false)
-            .filter(|&cell| rows.looks_single(cell as usize, scheme.settings().inline))
-            .take(WAVE)
-            .for_each(|cell| self.candidates[usize::from(cells.count(cell as usize) < 0)].push(cell));
-
-        // With the negative symbols last, one call negates their points.
-        let [positive, negative] = &mut self.candidates;
-        let negatives = positive.len()..positive.len() + negative.len();
-        self.batch.truncate(0);
-        self.pure.clear();
-        for (target, source) in positive.drain(..).chain(negative.drain(..)).zip(0..) {
-            self.batch.rows.push_single(rows, target as usize);
-            self.pure.push(Pair { target, source });
-        }
-        self.batch.map(scheme);
-        scheme.checksum().negate_addends(&mut self.batch.addends, negatives);
-        scheme.checksum().equals(points, &self.batch.addends, &self.pure, &mut self.equal);
-
-        let mut kept = 0;
-        for (index, equal) in self.equal.drain(..).enumerate() {
-            self.pure[kept] = self.pure[index];
-            kept += usize::from(equal);
-        }
-        self.pure.truncate(kept);
-    }
 }

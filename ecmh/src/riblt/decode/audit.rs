@@ -84,7 +84,7 @@ impl Audit<'_> {
     ///
     /// [`ErrorKind::Corrupt`] if the difference disagrees with the set, and [`ErrorKind::InvalidInput`] if the set was
     /// said to be unique and is not. The message names an item that shows it. The difference must then not be used.
-    pub fn finish(mut self) -> Result<(), Error> {
+    pub fn finish(self) -> Result<(), Error> {
         let with_text = |entry: &Entry| match entry {
             Entry::Sha256(hash) if self.texts.contains_key(hash) => Entry::Item(self.texts[hash].clone()),
             entry => entry.clone(),
@@ -101,8 +101,13 @@ impl Audit<'_> {
                 return Err(contradiction(self.side, holder, &with_text(entry)));
             }
         }
-        self.difference.resolve(|hash| self.texts.remove(hash));
+        self.resolve();
         Ok(())
+    }
+
+    /// Puts the long items that were seen in place of their hashes, and checks nothing.
+    pub(crate) fn resolve(mut self) {
+        self.difference.resolve(|hash| self.texts.remove(hash));
     }
 }
 

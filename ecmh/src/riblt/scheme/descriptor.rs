@@ -3,7 +3,7 @@
 use alloc::{format, string::String, vec::Vec};
 use core::fmt::Display;
 
-use super::{Generator, Scheme};
+use super::{Generator, Layout, Scheme};
 use crate::{
     Beacon, Error, ErrorKind, Family, Hashing, Namespace, Settings,
     hash::{Message, Salted},
@@ -20,7 +20,8 @@ pub struct Descriptor {
     pub(crate) evidence: Vec<u8>,
     pub(crate) inline: usize,
     pub(crate) hashing: Hashing,
-    pub(crate) generator: Generator,
+    /// That of the walk. The trees have none.
+    pub(crate) generator: Option<Generator>,
     /// A hash of the schedule key, if there is one.
     pub(crate) key_check: Option<[u8; 8]>,
 }
@@ -44,8 +45,8 @@ impl Descriptor {
     /// The settings, without any schedule key.
     pub fn settings(&self) -> Settings {
         let own = self.family.parse().ok().map(|family: Family| Generator::own(family.is_fixed()));
-        let generator = (own != Some(self.generator)).then_some(self.generator);
-        Settings { inline: self.inline, hashing: self.hashing, schedule_key: None, generator }
+        let generator = self.generator.filter(|&generator| own != Some(generator));
+        Settings { inline: self.inline, hashing: self.hashing, layout: self.layout(), schedule_key: None, generator }
     }
 
     /// Whether the schedule has a key, which a reader must supply.
@@ -60,6 +61,10 @@ impl Descriptor {
     /// [`ErrorKind::Unsupported`] if this build lacks the family, and [`ErrorKind::Corrupt`] for a bad certificate.
     pub fn namespace(&self) -> Result<Namespace, Error> {
         Namespace::establish(self.family.parse()?, self.beacon, &self.domain, &self.evidence)
+    }
+
+    pub(crate) fn layout(&self) -> Layout {
+        if self.generator.is_some() { Layout::Walk } else { Layout::Trees }
     }
 
     /// For a reader who may have to establish the namespace.
@@ -81,7 +86,7 @@ impl Descriptor {
             evidence: Vec::new(),
             inline: settings.inline,
             hashing: settings.hashing,
-            generator: scheme.schedule().generator(),
+            generator: (settings.layout == Layout::Walk).then(|| scheme.schedule().generator()),
             key_check: settings.schedule_key.map(check),
         }
     }
@@ -97,7 +102,8 @@ impl Descriptor {
         same("domains", format!("{:?}", own.domain), format!("{:?}", self.domain))?;
         same("inline lengths", own.inline, self.inline)?;
         same("hash modes", own.hashing, self.hashing)?;
-        same("schedules", own.generator, self.generator)?;
+        same("layouts", own.layout(), self.layout())?;
+        own.generator.zip(self.generator).map_or(Ok(()), |(own, other)| same("schedules", own, other))?;
         same("schedule keys", key(own.key_check), key(self.key_check))
     }
 }

@@ -1,4 +1,4 @@
-//! Which cells an item is added to.
+//! The paper's layout, in which an item walks along the cells with growing steps.
 //!
 //! Every item is in cell 0. From cell i the paper jumps ahead by ⌈(i + 1.5)(1/√u − 1)⌉ for a uniform u, so that the
 //! next cell lies beyond j with probability ((i + 1.5)/(j + 1.5))². That is a product of one factor for each cell
@@ -16,24 +16,21 @@
 //! that neighbouring steps are independent, and so are the additions that they yield. The plain walk is in this file,
 //! and the default generator has one for each of x86's wider vector units too.
 
+mod buckets;
 mod generator;
 #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
 mod x86;
 
 use alloc::vec::Vec;
 
+pub(crate) use buckets::Buckets;
 pub use generator::Generator;
 use generator::{Stream, Xoroshiro128, Xoshiro256};
 
-use super::{Settings, buckets::Layout};
 use crate::{
-    Namespace,
     backend::Backend,
     group::{ItemHash, Pair},
-    hash::{Message, Salted},
 };
-
-const TAG: &str = "ephemeral-ecmh/schedule";
 
 /// 2^32/M − 1, for a generator's output.
 #[inline(always)]
@@ -48,72 +45,50 @@ fn next_cell(cell: u32, stretch: f64) -> u32 {
     (cell + 1).saturating_add(((f64::from(cell) + 1.5) * stretch) as u32)
 }
 
-/// The probability that an item is in a cell, as a numerator and a denominator.
-pub(crate) fn density(cell: usize) -> (u64, u64) {
-    let j = cell as u64;
-    if j == 0 { (1, 1) } else { (8 * (j + 1), (2 * j + 3) * (2 * j + 3)) }
+/// Of cell j ≥ 1.
+pub(super) fn density(j: u64) -> (u64, u64) {
+    (8 * (j + 1), (2 * j + 3) * (2 * j + 3))
 }
 
-/// A generator, and the way from an item's hash to its seed.
-#[derive(Clone)]
-pub(crate) struct Schedule {
+/// Enough cells 99 times in 100, for d ≥ 2 differences.
+///
+/// The mean tends to 1.35 d, with a spread that grows as √d; and a small difference can stall on two items that happen
+/// to keep together. The formula lies at or above the 99.5th percentiles of a simulation:
+///
+/// | d | 2 | 4 | 8 | 16 | 32 | 100 | 400 | 1000 | 10,000 |
+/// |---|---|---|---|---|---|---|---|---|---|
+/// | Trials | 40,000 | 40,000 | 40,000 | 40,000 | 40,000 | 6000 | 6000 | 2000 | 400 |
+/// | Cells | 12 | 21 | 34 | 51 | 77 | 178 | 614 | 1465 | 13,843 |
+/// | Formula | 14 | 23 | 38 | 54 | 80 | 186 | 624 | 1474 | 13,920 |
+pub(super) fn cells_for(d: u128) -> u128 {
+    (136 * d).div_ceil(100) + (9 * d).isqrt() + (2 * d + 3).min(20)
+}
+
+/// Appends the additions that put some items into the slots.
+#[cfg_attr(not(all(target_arch = "x86_64", target_feature = "sse2")), expect(unused_variables))]
+pub(super) fn place(
     generator: Generator,
-    /// The hash of an item's hash that gives the seed, unless the group leaves enough of the first one unread.
-    reseed: Option<Salted>,
-    #[cfg_attr(not(all(target_arch = "x86_64", target_feature = "sse2")), expect(dead_code))]
     backend: Backend,
-}
-
-impl Schedule {
-    pub(super) fn new(namespace: &Namespace, settings: &Settings) -> Self {
-        let (backend, whole) = (namespace.backend(), namespace.checksum().reads_whole_hash());
-        let generator = settings.generator.unwrap_or(Generator::own(whole));
-        let public = (whole || generator.reads_whole_seed()).then_some(namespace.seed());
-        let reseed = settings.schedule_key.as_ref().or(public).map(|salt| Salted::new(TAG, salt, backend));
-        Self { generator, reseed, backend }
+    seeds: &[ItemHash],
+    buckets: &Buckets,
+    pairs: &mut Vec<Pair>,
+) {
+    if buckets.start >= buckets.end {
+        return;
     }
-
-    pub(crate) fn generator(&self) -> Generator {
-        self.generator
+    #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
+    if generator == Generator::Xoroshiro128 && x86::walk(backend, seeds, buckets, pairs) {
+        return;
     }
-}
-
-/// The buffers of a walk.
-#[derive(Default)]
-pub(super) struct Walker {
-    seeds: Vec<ItemHash>,
-    pairs: Vec<Pair>,
-}
-
-impl Walker {
-    /// The additions that put some items into the slots of a layout. A source is an index in `hashes`.
-    pub(super) fn walk(&mut self, schedule: &Schedule, hashes: &[ItemHash], layout: &Layout) -> &[Pair] {
-        let mut seeds = hashes;
-        if let Some(salted) = &schedule.reseed {
-            self.seeds.clear();
-            salted.hash_all(hashes.iter().map(|hash| Message { bytes: hash, kind: 0 }), &mut self.seeds);
-            seeds = &self.seeds;
-        }
-        self.pairs.clear();
-        if layout.start < layout.end {
-            #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
-            if schedule.generator == Generator::Xoroshiro128
-                && x86::walk(schedule.backend, seeds, layout, &mut self.pairs)
-            {
-                return &self.pairs;
-            }
-            let walk = match schedule.generator {
-                Generator::Xoroshiro128 => walk::<Xoroshiro128>,
-                Generator::Xoshiro256 => walk::<Xoshiro256>,
-                #[cfg(feature = "lab")]
-                Generator::ChaCha8 => walk::<chacha20::ChaCha8Rng>,
-                #[cfg(feature = "lab")]
-                Generator::Mcg64 => walk::<generator::Mcg64>,
-            };
-            walk(seeds, layout, &mut self.pairs);
-        }
-        &self.pairs
-    }
+    let walk = match generator {
+        Generator::Xoroshiro128 => walk::<Xoroshiro128>,
+        Generator::Xoshiro256 => walk::<Xoshiro256>,
+        #[cfg(feature = "lab")]
+        Generator::ChaCha8 => walk::<chacha20::ChaCha8Rng>,
+        #[cfg(feature = "lab")]
+        Generator::Mcg64 => walk::<generator::Mcg64>,
+    };
+    walk(seeds, buckets, pairs);
 }
 
 /// An item on its way along the cells.
@@ -125,25 +100,27 @@ struct Walk<S> {
     held: u32,
 }
 
-fn walk<S: Stream>(seeds: &[ItemHash], layout: &Layout, pairs: &mut Vec<Pair>) {
+fn walk<S: Stream>(seeds: &[ItemHash], buckets: &Buckets, pairs: &mut Vec<Pair>) {
     let walks =
         &mut seeds.iter().map(|seed| Walk { stream: S::new(seed), stretch: 0.0, cell: 0, held: 0 }).collect::<Vec<_>>();
     let live = &mut alloc::vec![0; seeds.len()];
-    advance(walks, live, layout.start, |_, _, _| {});
-    if layout.dense > 0 {
-        advance(walks, live, layout.dense, |walk, _, _| walk.held |= 1 << walk.cell);
-        pairs.extend(walks.iter().zip(0..).map(|(walk, source)| Pair { target: layout.pattern(walk.held), source }));
-        advance(walks, live, layout.coupled, |walk, source, round| {
+    advance(walks, live, buckets.start, |_, _, _| {});
+    if buckets.dense > 0 {
+        advance(walks, live, buckets.dense, |walk, _, _| walk.held |= 1 << walk.cell);
+        pairs.extend(walks.iter().zip(0..).map(|(walk, source)| Pair { target: buckets.pattern(walk.held), source }));
+        advance(walks, live, buckets.coupled, |walk, source, round| {
             if round % 2 == 0 {
                 walk.held = pairs.len() as u32;
                 pairs.push(Pair { target: walk.cell, source });
             } else {
                 let first = &mut pairs[walk.held as usize].target;
-                *first = layout.couple(*first, walk.cell);
+                *first = buckets.couple(*first, walk.cell);
             }
         });
     }
-    advance(walks, live, layout.end, |walk, source, _| pairs.push(Pair { target: walk.cell - layout.origin, source }));
+    advance(walks, live, buckets.end, |walk, source, _| {
+        pairs.push(Pair { target: walk.cell - buckets.origin, source })
+    });
 }
 
 /// Takes every walk to its first cell from `bound` on, in rounds, and visits the cells that it leaves.
@@ -198,9 +175,8 @@ mod tests {
         seeds[4] = [255; 32];
         for start in [0, 1000, Scheme::MAX_CELLS / 2] {
             let sorted = |backend| {
-                let schedule = Schedule { generator: Generator::Xoroshiro128, reseed: None, backend };
-                let mut pairs =
-                    Walker::default().walk(&schedule, &seeds, &Layout::plain(start..Scheme::MAX_CELLS)).to_vec();
+                let (buckets, mut pairs) = (Buckets::none(start..Scheme::MAX_CELLS), Vec::new());
+                place(Generator::Xoroshiro128, backend, &seeds, &buckets, &mut pairs);
                 pairs.sort_by_key(|pair| (pair.source, pair.target));
                 pairs
             };

@@ -2,8 +2,15 @@
 
 use alloc::{format, vec::Vec};
 
-use super::{Batch, Cells, Entry, Label, Tally};
-use crate::{Error, ErrorKind, group::Pair};
+use super::Entry;
+use crate::{
+    Error, ErrorKind,
+    group::Pair,
+    riblt::{
+        cells::Cells,
+        item::{Batch, Label, Tally},
+    },
+};
 
 /// What to do about it.
 pub(super) const ADVICE: &str = "look for overlapping shards, or for duplicates in input that was assumed unique";
@@ -22,10 +29,12 @@ pub(super) fn diagnose(cells: &Cells, received: usize) -> Option<Error> {
 }
 
 /// An item counted an even number of times leaves an even count and no bytes, in all its cells. Distinct items can
-/// cancel too, but only if four or more keep together, which over sixteen cells is rare unless they were chosen to.
+/// cancel too, but only if four or more keep together, which over sixteen cells is rare unless they were chosen to. A
+/// count of two shows that they are not such four.
 fn all_cancel(cells: &Cells, received: usize) -> bool {
     let rows = cells.columns().0;
-    received >= 16 && (0..received).all(|cell| cells.count(cell) % 2 == 0 && rows.trimmed(cell).is_empty())
+    let has_two = (0..received).any(|cell| cells.count(cell).abs() == 2);
+    received >= 16 && has_two && (0..received).all(|cell| cells.count(cell) % 2 == 0 && rows.trimmed(cell).is_empty())
 }
 
 /// An item counted an odd number of times leaves its bytes, and where it is alone, that multiple of its point. The last

@@ -1,9 +1,13 @@
 //! What two sides must agree on.
 
+mod descriptor;
+
 use alloc::{format, sync::Arc};
 use core::fmt;
 
-use super::{Descriptor, Generator, schedule::Schedule};
+pub use descriptor::Descriptor;
+
+use super::layout::{Generator, Layout, Schedule};
 use crate::{
     Error, ErrorKind, Namespace,
     group::Checksum,
@@ -19,12 +23,14 @@ pub struct Settings {
     pub inline: usize,
     /// How items are hashed.
     pub hashing: Hashing,
+    /// Which cells hold an item. The default is the walk, and [`Settings::new`] takes either.
+    pub layout: Layout,
     /// A secret that chooses each item's cells in place of the public salt.
     ///
-    /// Under the public schedule, about 10^5 hashes find two items that share all their cells up to the thousandth,
+    /// Under the public schedule, at most 10^5 hashes find two items that share all their cells up to the thousandth,
     /// and which stall a decoder that long. Authors who do not know this key cannot search. It is never written out.
     pub schedule_key: Option<[u8; 32]>,
-    /// A generator other than the family's own.
+    /// A generator of the walk other than the family's own.
     pub(crate) generator: Option<Generator>,
 }
 
@@ -32,16 +38,25 @@ impl Settings {
     /// The greatest value of [`inline`](Self::inline).
     pub const MAX_INLINE: usize = 4096;
 
+    /// The default settings, in this layout.
+    pub fn new(layout: Layout) -> Self {
+        Self { inline: 128, hashing: Hashing::default(), layout, schedule_key: None, generator: None }
+    }
+
     /// The same settings with another schedule generator. Outside the compatibility promise.
     #[cfg(feature = "lab")]
     pub fn with_generator(self, generator: Generator) -> Self {
         Self { generator: Some(generator), ..self }
     }
+
+    fn schedule(&self, namespace: &Namespace) -> Schedule {
+        Schedule::new(namespace, self.schedule_key.as_ref(), self.generator.filter(|_| self.layout == Layout::Walk))
+    }
 }
 
 impl Default for Settings {
     fn default() -> Self {
-        Self { inline: 128, hashing: Hashing::default(), schedule_key: None, generator: None }
+        Self::new(Layout::Walk)
     }
 }
 
@@ -50,6 +65,7 @@ impl fmt::Debug for Settings {
         f.debug_struct("Settings")
             .field("inline", &self.inline)
             .field("hashing", &self.hashing)
+            .field("layout", &self.layout)
             .field("schedule_key", &self.schedule_key.map(|_| "secret"))
             .finish_non_exhaustive()
     }
@@ -80,14 +96,14 @@ impl Scheme {
             namespace: namespace.clone(),
             settings: settings.clone(),
             hasher: Hasher::new(namespace, settings.hashing),
-            schedule: Schedule::new(namespace, settings),
+            schedule: settings.schedule(namespace),
         })))
     }
 
     /// The same scheme under a secret schedule. Hashes and addends stay valid; cells do not.
     pub(crate) fn rekeyed(&self, key: [u8; 32]) -> Self {
         let settings = Settings { schedule_key: Some(key), ..self.settings().clone() };
-        Self(Arc::new(Inner { schedule: Schedule::new(self.namespace(), &settings), settings, ..(*self.0).clone() }))
+        Self(Arc::new(Inner { schedule: settings.schedule(self.namespace()), settings, ..(*self.0).clone() }))
     }
 
     /// An error that shows both values of the first thing that differs.
@@ -101,6 +117,10 @@ impl Scheme {
 
     pub(crate) fn settings(&self) -> &Settings {
         &self.0.settings
+    }
+
+    pub(crate) fn layout(&self) -> Layout {
+        self.0.settings.layout
     }
 
     pub(crate) fn checksum(&self) -> &dyn Checksum {

@@ -2,8 +2,10 @@
 
 use alloc::format;
 
-use super::{Rows, Scheme};
-use crate::{Error, Limit};
+use crate::{
+    Error, Limit,
+    riblt::{item::Rows, scheme::Scheme},
+};
 
 /// Bounds on what a sketch or a peer can make a reader hold.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

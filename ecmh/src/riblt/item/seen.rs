@@ -2,8 +2,7 @@
 
 use alloc::vec::Vec;
 
-use super::Scheme;
-use crate::{backend::prefetch, group::ItemHash, table_hash::TableHash};
+use crate::{backend::prefetch, group::ItemHash, riblt::Scheme, table_hash::TableHash};
 
 fn halves(hash: &ItemHash) -> [u128; 2] {
     [0, 1].map(|half| u128::from_le_bytes(hash.as_chunks().0[half]))
@@ -16,7 +15,7 @@ fn halves(hash: &ItemHash) -> [u128; 2] {
 ///
 /// A general hash table would wait for memory once for each item. This one asks for a whole batch's slots first, so
 /// that the waits overlap. The salt is public, so slots are chosen by a further hash whose seed is secret.
-pub(super) struct Seen {
+pub(crate) struct Seen {
     /// The first half of each hash.
     keys: Vec<u128>,
     /// The second half of each, if the group reads it.
@@ -28,13 +27,13 @@ pub(super) struct Seen {
 }
 
 impl Seen {
-    pub(super) fn new(scheme: &Scheme) -> Self {
+    pub(crate) fn new(scheme: &Scheme) -> Self {
         let tails = scheme.checksum().reads_whole_hash().then(Vec::new);
         Self { keys: Vec::new(), tails, slots: Vec::new(), hash: TableHash::new() }
     }
 
     /// Inserts the hashes in order. Reports for each the position that it had already, or `None` if it is new.
-    pub(super) fn insert_all<'a>(
+    pub(crate) fn insert_all<'a>(
         &mut self,
         hashes: impl ExactSizeIterator<Item = &'a ItemHash> + Clone,
         mut report: impl FnMut(Option<usize>),
@@ -56,7 +55,7 @@ impl Seen {
     }
 
     /// How many distinct hashes were inserted before this one, if it was.
-    pub(super) fn position(&self, hash: &ItemHash) -> Option<usize> {
+    pub(crate) fn position(&self, hash: &ItemHash) -> Option<usize> {
         let [key, tail] = halves(hash);
         if self.slots.is_empty() { None } else { self.probe(key, |position| self.has_tail(position, tail)).ok() }
     }
@@ -82,7 +81,7 @@ impl Seen {
     }
 
     /// Makes room for this many more.
-    pub(super) fn reserve(&mut self, more: usize) {
+    pub(crate) fn reserve(&mut self, more: usize) {
         let needed = (2 * (self.keys.len() + more)).next_power_of_two();
         if needed > self.slots.len() {
             self.slots.clear();
@@ -98,19 +97,19 @@ impl Seen {
 /// A [`Seen`] that threads share. It is split by four bits of a secret hash, so that threads seldom meet, and so
 /// that an index is rebuilt within the cache.
 #[cfg(feature = "std")]
-pub(super) struct SharedSeen {
+pub(crate) struct SharedSeen {
     parts: [std::sync::Mutex<Seen>; 16],
     hash: TableHash,
 }
 
 #[cfg(feature = "std")]
 impl SharedSeen {
-    pub(super) fn new(scheme: &Scheme) -> Self {
+    pub(crate) fn new(scheme: &Scheme) -> Self {
         Self { parts: core::array::from_fn(|_| Seen::new(scheme).into()), hash: TableHash::new() }
     }
 
     /// Inserts at most [`Batch::STEP`](super::Batch::STEP) hashes, and says of each whether it was new.
-    pub(super) fn insert_all(&self, hashes: &[ItemHash]) -> [bool; super::Batch::STEP] {
+    pub(crate) fn insert_all(&self, hashes: &[ItemHash]) -> [bool; super::Batch::STEP] {
         let (mut members, mut sizes) = ([[0u16; super::Batch::STEP]; 16], [0; 16]);
         for (index, hash) in hashes.iter().enumerate() {
             let part = self.hash.of(halves(hash)[0]) as usize % 16;

@@ -3,8 +3,10 @@
 use alloc::{format, string::String, vec::Vec};
 use core::fmt;
 
-use super::{Batch, Tally};
-use crate::hash::Message;
+use crate::{
+    hash::Message,
+    riblt::item::{Batch, Tally},
+};
 
 /// One of the two sets: the first operand or the local set is on the left.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -32,7 +34,7 @@ impl fmt::Display for Side {
 pub enum Entry {
     /// The item itself.
     Item(Vec<u8>),
-    /// The plain SHA-256 of an item longer than [`Settings::inline`](super::Settings::inline).
+    /// The plain SHA-256 of an item longer than [`Settings::inline`](crate::Settings::inline).
     Sha256([u8; 32]),
 }
 

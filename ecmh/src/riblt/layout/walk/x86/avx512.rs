@@ -8,7 +8,7 @@ use core::{arch::x86_64::*, mem::transmute};
 
 use crate::{
     group::{ItemHash, Pair},
-    riblt::buckets::Layout,
+    riblt::layout::walk::Buckets,
 };
 
 /// Eight generators, each with its cell plus 1.5, and the factor 2^32/M − 1 of its coming step.
@@ -65,14 +65,14 @@ impl Walks {
 }
 
 #[target_feature(enable = "avx512f,avx512bw,avx512dq,popcnt")]
-pub(super) fn walk<const BUCKETS: bool>(seeds: &[ItemHash], layout: &Layout, pairs: &mut Vec<Pair>) {
+pub(super) fn walk<const BUCKETS: bool>(seeds: &[ItemHash], buckets: &Buckets, pairs: &mut Vec<Pair>) {
     use {_mm512_add_epi32 as add, _mm512_cmplt_epu32_mask as less, _mm512_sub_epi32 as sub};
     let splat = |value: u32| _mm512_set1_epi32(value as i32);
     let (start, end, dense, coupled) =
-        (splat(layout.start), splat(layout.end), splat(layout.dense), splat(layout.coupled));
+        (splat(buckets.start), splat(buckets.end), splat(buckets.dense), splat(buckets.coupled));
     let (first_pattern, first_couple) =
-        (splat(layout.pattern(1)), splat(layout.pattern(1 << layout.dense) - layout.dense));
-    let (zero, one, twice_span) = (splat(0), splat(1), splat(2 * (layout.coupled - layout.dense)));
+        (splat(buckets.pattern(1)), splat(buckets.pattern(1 << buckets.dense) - buckets.dense));
+    let (zero, one, twice_span) = (splat(0), splat(1), splat(2 * (buckets.coupled - buckets.dense)));
 
     let (whole, rest) = seeds.as_chunks::<16>();
     let mut last = [[0; 32]; 16];
@@ -100,7 +100,7 @@ pub(super) fn walk<const BUCKETS: bool>(seeds: &[ItemHash], layout: &Layout, pai
                 held = _mm512_maskz_mov_epi32(waits, hold);
                 emit(pairs, live & !waits, slot, sources);
             } else {
-                emit(pairs, live & !less(cell, start), sub(cell, splat(layout.origin)), sources);
+                emit(pairs, live & !less(cell, start), sub(cell, splat(buckets.origin)), sources);
             }
             (cell, next, live) = (next, after, live & less(next, end));
         }

@@ -8,7 +8,7 @@ use core::{arch::x86_64::*, mem::transmute};
 
 use crate::{
     group::{ItemHash, Pair},
-    riblt::buckets::Layout,
+    riblt::layout::walk::Buckets,
 };
 
 /// Each 64-bit lane rotated left.
@@ -68,15 +68,15 @@ impl Walks {
 }
 
 #[target_feature(enable = "avx2,popcnt")]
-pub(super) fn walk<const BUCKETS: bool>(seeds: &[ItemHash], layout: &Layout, pairs: &mut Vec<Pair>) {
+pub(super) fn walk<const BUCKETS: bool>(seeds: &[ItemHash], buckets: &Buckets, pairs: &mut Vec<Pair>) {
     use {_mm256_add_epi32 as add, _mm256_and_si256 as and, _mm256_andnot_si256 as unless, _mm256_sub_epi32 as sub};
     let (splat, less) = (|value: u32| _mm256_set1_epi32(value as i32), |x, y| _mm256_cmpgt_epi32(y, x));
     let select = |condition, set, clear| _mm256_blendv_epi8(clear, set, condition);
     let bits = |condition| _mm256_movemask_ps(_mm256_castsi256_ps(condition)) as u8;
-    let (start, dense, coupled) = (splat(layout.start), splat(layout.dense), splat(layout.coupled));
+    let (start, dense, coupled) = (splat(buckets.start), splat(buckets.dense), splat(buckets.coupled));
     let (first_pattern, first_couple) =
-        (splat(layout.pattern(1)), splat(layout.pattern(1 << layout.dense) - layout.dense));
-    let (zero, one, twice_span) = (splat(0), splat(1), splat(2 * (layout.coupled - layout.dense)));
+        (splat(buckets.pattern(1)), splat(buckets.pattern(1 << buckets.dense) - buckets.dense));
+    let (zero, one, twice_span) = (splat(0), splat(1), splat(2 * (buckets.coupled - buckets.dense)));
 
     let (whole, rest) = seeds.as_chunks::<8>();
     let mut last = [[0; 32]; 8];
@@ -87,7 +87,7 @@ pub(super) fn walk<const BUCKETS: bool>(seeds: &[ItemHash], layout: &Layout, pai
         let mut step = || sub(_mm256_setr_m128i(low.step(), high.step()), one);
         // A lane with no item has a run of no cells.
         let has_item = less(_mm256_setr_epi32(0, 1, 2, 3, 4, 5, 6, 7), splat(seeds.len() as u32 - first));
-        let end = and(has_item, splat(layout.end));
+        let end = and(has_item, splat(buckets.end));
         let (mut cell, mut next, mut held, mut live) = (zero, step(), zero, bits(has_item));
         while live != 0 {
             let after = step();
@@ -104,7 +104,7 @@ pub(super) fn walk<const BUCKETS: bool>(seeds: &[ItemHash], layout: &Layout, pai
                 held = and(waits, select(is_dense, pattern, cell));
                 emit(pairs, live & !bits(waits), slot, splat(first));
             } else {
-                emit(pairs, live & !bits(less(cell, start)), sub(cell, splat(layout.origin)), splat(first));
+                emit(pairs, live & !bits(less(cell, start)), sub(cell, splat(buckets.origin)), splat(first));
             }
             (cell, next, live) = (next, after, bits(less(next, end)));
         }
