@@ -143,7 +143,7 @@ pub fn stats(counts: Counts, more: &[(&str, &dyn Display)]) {
 /// Puts figures on standard error, and the back end after them.
 pub fn figures(figures: &[(&str, &dyn Display)]) {
     let lines: String = figures.iter().map(|(name, value)| format!("{name}: {value}\n")).collect();
-    note!("{lines}backend: {}", Backend::cached());
+    note!("{lines}backend: {:#}", Backend::cached());
 }
 
 #[cfg(test)]

@@ -5,6 +5,9 @@
 //! end's CPU features. Everything that a kernel calls on vectors must therefore be `#[inline(always)]`, closures
 //! included; what is not stays correct, but pays a call for every instruction.
 //!
+//! SHA-256 and the schedule of cells need other CPU features than field arithmetic does, so a [`Backend`] holds a
+//! separate choice for each of the three.
+//!
 //! A soft-float target forbids vector registers, and so gets the portable back end alone.
 
 /// Whether this CPU has all these features. Without `std`, fewer systems can say, and the others count as lacking them.
@@ -57,9 +60,11 @@ macro_rules! intrinsics {
     };
 }
 
+mod isa;
 mod linear;
 mod portable;
 mod prefetch;
+mod text;
 mod twice;
 mod vector;
 
@@ -74,59 +79,14 @@ mod pmull;
 #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
 mod sliced;
 
-use alloc::{format, string::String, vec::Vec};
-use core::{fmt, str::FromStr};
-
+use isa::Choice;
+pub use isa::{HashIsa, Isa, ScheduleIsa};
 pub use linear::LinearMap;
 pub use portable::Portable;
 pub use prefetch::{Strided, prefetch};
+pub use text::Unavailable;
 pub use twice::Paired;
 pub use vector::{Mask, Vector};
-
-/// The instruction sets that the generator plans for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[repr(u8)]
-pub enum Isa {
-    /// Integer instructions only.
-    Portable,
-    /// x86-64 with PCLMULQDQ and SSE4.1: one lane.
-    Pclmul,
-    /// x86-64 with AVX2 and VPCLMULQDQ: two lanes.
-    Avx2,
-    /// x86-64 with AVX-512 (F, BW, DQ, VL, VBMI), VPCLMULQDQ and GFNI: four lanes.
-    Avx512,
-    /// AArch64 with PMULL: one lane.
-    Pmull,
-}
-
-impl Isa {
-    /// Of those that one CPU can have, the fastest comes first.
-    const ALL: [Self; 5] = [Self::Avx512, Self::Avx2, Self::Pclmul, Self::Pmull, Self::Portable];
-
-    fn name(self) -> &'static str {
-        match self {
-            Self::Portable => "portable",
-            Self::Pclmul => "pclmul",
-            Self::Avx2 => "avx2",
-            Self::Avx512 => "avx512",
-            Self::Pmull => "pmull",
-        }
-    }
-
-    fn is_detected(self) -> bool {
-        match self {
-            #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
-            Self::Pclmul => pclmul::is_detected(),
-            #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
-            Self::Avx2 => avx2::is_detected(),
-            #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
-            Self::Avx512 => avx512::is_detected(),
-            #[cfg(all(target_arch = "aarch64", target_feature = "neon", target_endian = "little"))]
-            Self::Pmull => pmull::is_detected(),
-            other => other == Self::Portable,
-        }
-    }
-}
 
 /// A batch of work, written for any vector type.
 pub trait Kernel {
@@ -137,15 +97,23 @@ pub trait Kernel {
     fn run<V: Vector>(self) -> Self::Output;
 }
 
-/// An instruction set that this CPU has. All back ends give the same bytes.
+/// Instruction sets that this CPU has: one for the field kernels, one for the hash and one for the schedule. All back
+/// ends give the same bytes.
+///
+/// It displays as the name of the first, such as `pclmul`. The alternate form `{:#}` is the whole choice, such as
+/// `pclmul,hash=avx2,schedule=plain`. Both forms parse, and so does any part of the second.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Backend(Isa);
+pub struct Backend {
+    isa: Isa,
+    hash: HashIsa,
+    schedule: ScheduleIsa,
+}
 
 impl Backend {
     /// The back end that every CPU has.
-    pub const PORTABLE: Self = Self(Isa::Portable);
+    pub const PORTABLE: Self = Self { isa: Isa::Portable, hash: HashIsa::Plain, schedule: ScheduleIsa::Plain };
 
-    /// A back end that was not detected, for code that is compiled for another CPU.
+    /// Field kernels that were not detected, for code that is compiled for another CPU.
     ///
     /// # Safety
     ///
@@ -153,50 +121,104 @@ impl Backend {
     #[doc(hidden)]
     #[allow(unsafe_code)]
     pub const unsafe fn assume(isa: Isa) -> Self {
-        Self(isa)
+        Self { isa, ..Self::PORTABLE }
     }
 
-    /// The back ends of this CPU, fastest first.
+    /// The fastest choice for each part.
+    fn fastest() -> Self {
+        Self { isa: Isa::fastest(), hash: HashIsa::fastest(), schedule: ScheduleIsa::fastest() }
+    }
+
+    /// What the name of a detected instruction set stands for. The hash and the schedule are the fastest, except that
+    /// `portable` rules out all vectors and `avx2` rules out wider ones.
+    fn named(isa: Isa) -> Self {
+        match isa {
+            Isa::Portable => Self::PORTABLE,
+            Isa::Avx2 => {
+                let hash = HashIsa::detected().find(|&hash| hash != HashIsa::Avx512).unwrap_or(HashIsa::Plain);
+                let schedule = ScheduleIsa::detected().find(|&schedule| schedule != ScheduleIsa::Avx512);
+                Self { isa, hash, schedule: schedule.unwrap_or(ScheduleIsa::Plain) }
+            }
+            _ => Self { isa, ..Self::fastest() },
+        }
+    }
+
+    /// One back end for each kind of field kernels that this CPU runs, fastest first.
     pub fn available() -> impl Iterator<Item = Self> {
-        Isa::ALL.into_iter().filter(|isa| isa.is_detected()).map(Self)
+        Isa::detected().map(Self::named)
+    }
+
+    /// This back end with each hash that this CPU runs.
+    pub fn with_each_hash(self) -> impl Iterator<Item = Self> {
+        HashIsa::detected().map(move |hash| Self { hash, ..self })
+    }
+
+    /// This back end with each schedule that this CPU runs.
+    pub fn with_each_schedule(self) -> impl Iterator<Item = Self> {
+        ScheduleIsa::detected().map(move |schedule| Self { schedule, ..self })
+    }
+
+    /// Every combination of field kernels, hash and schedule that this CPU runs.
+    pub fn combinations() -> impl Iterator<Item = Self> {
+        Self::available().flat_map(Self::with_each_hash).flat_map(Self::with_each_schedule)
     }
 
     /// The back end in use: the fastest, or the one that the environment variable `ECMH_BACKEND` names.
     ///
     /// # Errors
     ///
-    /// If the variable names a back end that is unknown or that this CPU lacks.
+    /// If the variable names a choice that is unknown or that this CPU lacks.
     pub fn selected() -> Result<Self, Unavailable> {
         #[cfg(feature = "std")]
         if let Some(name) = std::env::var_os("ECMH_BACKEND").filter(|name| !name.is_empty()) {
             let chosen = name.to_string_lossy().parse::<Self>();
-            return chosen.map_err(|error| Unavailable(format!("ECMH_BACKEND: {error}")));
+            return chosen.map_err(|error| Unavailable(alloc::format!("ECMH_BACKEND: {error}")));
         }
-        Ok(Self::available().next().unwrap_or(Self::PORTABLE))
+        Ok(Self::fastest())
     }
 
     /// [`selected`](Self::selected), cached, for operators that cannot fail: they take a refusal as `portable`.
+    ///
+    /// Only the first byte of the cache is tested, so a caller that wants field kernels pays nothing for the others.
     #[doc(hidden)]
     #[inline]
     pub fn cached() -> Self {
-        use core::sync::atomic::{AtomicU8, Ordering::Relaxed};
-        static CACHE: AtomicU8 = AtomicU8::new(u8::MAX);
+        use core::sync::atomic::{AtomicU32, Ordering::Relaxed};
+        static CACHE: AtomicU32 = AtomicU32::new(u32::MAX);
 
         #[cold]
         fn fill() -> Backend {
             let backend = Backend::selected().unwrap_or(Backend::PORTABLE);
-            CACHE.store(backend.0 as u8, Relaxed);
+            let codes = [backend.isa as u8, backend.hash as u8, backend.schedule as u8, 0];
+            CACHE.store(u32::from_le_bytes(codes), Relaxed);
             backend
         }
-        let cached = CACHE.load(Relaxed);
-        Isa::ALL.into_iter().find(|&isa| isa as u8 == cached).map_or_else(fill, Self)
+        let [isa, hash, schedule, _] = CACHE.load(Relaxed).to_le_bytes();
+        match Isa::from_code(isa) {
+            Some(isa) => Self { isa, hash: HashIsa::from_code(hash), schedule: ScheduleIsa::from_code(schedule) },
+            None => fill(),
+        }
     }
 
-    /// The instruction set, which this CPU is known to have.
+    /// The instruction set of the field kernels, which this CPU is known to have.
     #[doc(hidden)]
     #[inline]
     pub fn isa(self) -> Isa {
-        self.0
+        self.isa
+    }
+
+    /// The instruction set of the hash, which this CPU is known to have.
+    #[doc(hidden)]
+    #[inline]
+    pub fn hash_isa(self) -> HashIsa {
+        self.hash
+    }
+
+    /// The instruction set of the schedule, which this CPU is known to have.
+    #[doc(hidden)]
+    #[inline]
+    pub fn schedule_isa(self) -> ScheduleIsa {
+        self.schedule
     }
 
     /// Runs a kernel on this back end's widest vectors.
@@ -204,7 +226,7 @@ impl Backend {
     #[allow(unsafe_code)]
     #[inline]
     pub fn run<K: Kernel>(self, kernel: K) -> K::Output {
-        match self.0 {
+        match self.isa {
             // SAFETY: a `Backend` holds only an instruction set that was detected.
             #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
             Isa::Avx512 => unsafe { avx512::run(kernel) },
@@ -220,7 +242,7 @@ impl Backend {
     #[allow(unsafe_code)]
     #[inline]
     pub fn run_one_lane<K: Kernel>(self, kernel: K) -> K::Output {
-        match self.0 {
+        match self.isa {
             // SAFETY: the instruction set was detected, and the detection of the wider two includes `pclmul`'s.
             #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
             Isa::Pclmul | Isa::Avx2 | Isa::Avx512 => unsafe { pclmul::run(kernel) },
@@ -231,34 +253,3 @@ impl Backend {
         }
     }
 }
-
-impl fmt::Display for Backend {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(self.0.name())
-    }
-}
-
-impl FromStr for Backend {
-    type Err = Unavailable;
-
-    fn from_str(name: &str) -> Result<Self, Unavailable> {
-        Self::available().find(|backend| backend.0.name() == name).ok_or_else(|| {
-            let known = Isa::ALL.iter().any(|isa| isa.name() == name);
-            let cause = if known { "needs instructions that this CPU lacks" } else { "is not a back end" };
-            let choices: Vec<_> = Self::available().map(|backend| backend.0.name()).collect();
-            Unavailable(format!("{name:?} {cause}; choose from {}", choices.join(", ")))
-        })
-    }
-}
-
-/// The refusal of a back end that is unknown, or that this CPU lacks. Its message lists the choices.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Unavailable(String);
-
-impl fmt::Display for Unavailable {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.0)
-    }
-}
-
-impl core::error::Error for Unavailable {}

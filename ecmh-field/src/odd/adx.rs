@@ -11,7 +11,7 @@ use core::{
 };
 
 use super::rows::Rows;
-use crate::backend::Backend;
+use crate::backend::{Backend, Isa};
 
 /// Evidence that this CPU has both extensions.
 #[derive(Clone, Copy)]
@@ -26,7 +26,7 @@ impl Adx {
 
         #[cold]
         fn fill() -> bool {
-            let is_detected = has_features!("bmi2", "adx") && Backend::cached() != Backend::PORTABLE;
+            let is_detected = has_features!("bmi2", "adx") && Backend::cached().isa() != Isa::Portable;
             CACHE.store(is_detected.into(), Relaxed);
             is_detected
         }

@@ -1,9 +1,9 @@
 //! Hashing symbols under a namespace's salt.
 
-#[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
-mod avx512;
 mod projection;
 mod sha256;
+#[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
+mod x86;
 
 use alloc::{sync::Arc, vec::Vec};
 use core::fmt;

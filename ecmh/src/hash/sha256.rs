@@ -13,10 +13,10 @@ use crate::{backend::Backend, group::ItemHash};
 const INITIAL: [u32; 8] =
     [0x6a09e667, 0xbb67ae85, 0x3c6ef372, 0xa54ff53a, 0x510e527f, 0x9b05688c, 0x1f83d9ab, 0x5be0cd19];
 
-/// Messages are hashed this many at a time, in turn or in the lanes of vectors.
+/// Messages are gathered this many at a time, which fills the lanes of the widest kernel.
+pub(super) const GROUP: usize = 32;
+/// Without a kernel, this many are compressed in turn.
 const IN_TURN: usize = 16;
-#[cfg(any(all(target_arch = "x86_64", target_feature = "sse2"), test))]
-const LANES: usize = 32;
 
 /// Some bytes, and one more that says what they are.
 #[derive(Clone, Copy, Debug, Default)]
@@ -60,53 +60,33 @@ impl Salted {
     /// Appends the hash of each message.
     pub(crate) fn hash_all<'a>(&self, messages: impl Iterator<Item = Message<'a>>, hashes: &mut Vec<ItemHash>) {
         hashes.reserve(messages.size_hint().0);
+        let (mut messages, mut group) = (messages.fuse(), [Message::default(); GROUP]);
+        loop {
+            let mut len = 0;
+            for (place, message) in group.iter_mut().zip(&mut messages) {
+                *place = message;
+                len += 1;
+            }
+            let start = hashes.len();
+            hashes.resize(start + len, [0; 32]);
+            self.hash_group(&group[..len], &mut hashes[start..]);
+            if len < GROUP {
+                return;
+            }
+        }
+    }
+
+    fn hash_group(&self, messages: &[Message], hashes: &mut [ItemHash]) {
         #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
-        if self.backend.isa() == crate::backend::Isa::Avx512 {
-            return self.hash_in_lanes(messages.fuse(), hashes);
+        if super::x86::hash(self.backend, &self.state, messages, hashes) {
+            return;
         }
-        self.hash_in_turn(messages.fuse(), hashes);
-    }
-
-    /// With nothing between them, the CPU overlaps the compressions of different messages.
-    fn hash_in_turn<'a>(&self, mut messages: impl Iterator<Item = Message<'a>>, hashes: &mut Vec<ItemHash>) {
-        loop {
-            let (mut group, mut len) = ([Pending::new(self.state); IN_TURN], 0);
-            for (pending, message) in group.iter_mut().zip(&mut messages) {
-                pending.absorb(message);
-                len += 1;
-            }
-            group[..len].iter_mut().for_each(Pending::compress);
-            hashes.extend(group[..len].iter().map(Pending::output));
-            if len < IN_TURN {
-                return;
-            }
-        }
-    }
-
-    #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
-    fn hash_in_lanes<'a>(&self, mut messages: impl Iterator<Item = Message<'a>>, hashes: &mut Vec<ItemHash>) {
-        loop {
-            let (mut group, mut len) = ([Message::default(); LANES], 0);
-            for (lane, message) in group.iter_mut().zip(&mut messages) {
-                *lane = message;
-                len += 1;
-            }
-            // A block in every lane costs about as much as ten alone, so lanes pay unless one message dwarfs the rest.
-            let blocks = group[..len].iter().map(|message| (message.bytes.len() + 10).div_ceil(64));
-            let (longest, total) =
-                blocks.fold((1, 0), |(longest, total), blocks| (blocks.max(longest), total + blocks));
-            let mut lanes = [[0; 32]; LANES];
-            if longest < 1 << 20
-                && 10 * longest < total
-                && super::avx512::hash(self.backend, &self.state, &group, &mut lanes)
-            {
-                hashes.extend_from_slice(&lanes[..len]);
-            } else if len > 0 {
-                self.hash_in_turn(group[..len].iter().copied(), hashes);
-            }
-            if len < LANES {
-                return;
-            }
+        // With nothing between them, the CPU overlaps the compressions of different messages.
+        for (messages, hashes) in messages.chunks(IN_TURN).zip(hashes.chunks_mut(IN_TURN)) {
+            let pending = &mut [Pending::new(self.state); IN_TURN][..messages.len()];
+            pending.iter_mut().zip(messages).for_each(|(pending, &message)| pending.absorb(message));
+            pending.iter_mut().for_each(Pending::compress);
+            pending.iter().zip(hashes).for_each(|(pending, hash)| *hash = pending.output());
         }
     }
 }
@@ -177,7 +157,7 @@ mod tests {
         let mut pool = [0; 5000];
         rng.fill_bytes(&mut pool);
         // Whole groups of one length, groups of neighbouring lengths, and groups of anything.
-        let mut lengths: Vec<usize> = (0..200).flat_map(|len| [len; LANES]).chain(0..300).collect();
+        let mut lengths: Vec<usize> = (0..200).flat_map(|len| [len; GROUP]).chain(0..300).collect();
         lengths.extend((0..1000).map(|i| rng.random_range(0..if i % 50 == 0 { 4000 } else { 200 })));
         let messages: Vec<_> = lengths
             .iter()
@@ -189,11 +169,14 @@ mod tests {
             .map(|m| start.clone().chain_update(m.bytes).chain_update([m.kind]).finalize().into())
             .collect();
 
-        for backend in Backend::available() {
-            for count in (0..70).chain([messages.len()]) {
-                let mut hashes = Vec::new();
-                Salted::new("tag", &[9; 32], backend).hash_all(messages[..count].iter().copied(), &mut hashes);
-                assert!(hashes == expected[..count], "{count} messages on {backend}");
+        // Short batches of empty messages, of IDs, of IDs that others follow, and of anything.
+        let starts = [0, 32 * GROUP, 32 * GROUP + 5, messages.len() - 70];
+        let batches = starts.into_iter().flat_map(|start| (0..70).map(move |count| start..start + count));
+        for batch in batches.chain(core::iter::once(0..messages.len())) {
+            for backend in Backend::PORTABLE.with_each_hash() {
+                let mut hashes = alloc::vec![[7; 32]];
+                Salted::new("tag", &[9; 32], backend).hash_all(messages[batch.clone()].iter().copied(), &mut hashes);
+                assert!(hashes[0] == [7; 32] && hashes[1..] == expected[batch.clone()], "{batch:?} on {backend:#}");
             }
         }
     }

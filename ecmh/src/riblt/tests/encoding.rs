@@ -42,6 +42,18 @@ fn every_back_end_writes_the_oracles_bytes() {
 }
 
 #[test]
+fn every_combination_of_kernels_writes_the_oracles_bytes() {
+    let mut rng = TestRng::seed_from_u64(4);
+    let settings = Settings { schedule_key: Some(rng.random()), ..Settings::default() };
+    for items in [ids(&mut rng, 301), mixed(&mut rng, 75)] {
+        let expected = oracle::sketch(&namespace(), &settings, &items, 90);
+        for backend in Backend::combinations() {
+            assert!(bytes(&sketch_with(&on(backend), &settings, &items, 90)) == expected, "{backend:#}");
+        }
+    }
+}
+
+#[test]
 fn the_largest_buckets_give_the_oracles_bytes() {
     let items = ids(&mut TestRng::seed_from_u64(2), 1 << 18);
     assert!(bytes(&sketch(&items, 400)) == oracle::sketch(&namespace(), &Settings::default(), &items, 400));

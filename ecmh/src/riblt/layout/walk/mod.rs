@@ -182,7 +182,7 @@ mod tests {
             };
             let expected = sorted(Backend::PORTABLE);
             assert!(expected.len() > 500);
-            Backend::available().for_each(|backend| assert!(sorted(backend) == expected, "{backend}"));
+            Backend::PORTABLE.with_each_schedule().for_each(|each| assert!(sorted(each) == expected, "{each:#}"));
         }
     }
 }

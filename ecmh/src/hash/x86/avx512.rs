@@ -3,39 +3,12 @@
 //! A round waits for the one before, which leaves the vector units idle for part of it. So two sets of sixteen take
 //! their rounds in turn.
 
-#![allow(unsafe_code)]
-
 use core::{arch::x86_64::*, mem::transmute};
 
-use super::Message;
-use crate::{
-    backend::{Backend, Isa},
-    group::ItemHash,
-};
+use super::rounds::rounds;
+use crate::{group::ItemHash, hash::Message};
 
 const LANES: usize = 16;
-
-/// The first 32 bits of the fractional parts of the cube roots of the first 64 primes (FIPS 180-4, 4.2.2).
-const ROUND_CONSTANTS: [u32; 64] = {
-    let (mut constants, mut found, mut prime) = ([0; 64], 0, 2u128);
-    while found < 64 {
-        let mut divisor = 2;
-        while prime % divisor != 0 {
-            divisor += 1;
-        }
-        if divisor == prime {
-            let (mut root, mut bit) = (0u128, 1 << 35);
-            while bit > 0 {
-                root |= if (root | bit).pow(3) <= prime << 96 { bit } else { 0 };
-                bit >>= 1;
-            }
-            constants[found] = root as u32;
-            found += 1;
-        }
-        prime += 1;
-    }
-    constants
-};
 
 /// The truth tables of three-input functions, for VPTERNLOGD.
 const OR: i32 = 0xfe;
@@ -43,29 +16,24 @@ const XOR: i32 = 0x96;
 const CHOOSE: i32 = 0xca;
 const MAJORITY: i32 = 0xe8;
 
-/// Finishes 32 hashes from one state, if the back end can. All lanes take as long as the longest message, which must
-/// be under 2^28 bytes.
-pub(super) fn hash(
-    backend: Backend,
-    state: &[u32; 8],
-    messages: &[Message; 2 * LANES],
-    hashes: &mut [ItemHash],
-) -> bool {
-    let able = backend.isa() == Isa::Avx512;
-    if able {
-        // SAFETY: a `Backend` holds only an instruction set that was detected, and this one includes these features.
-        unsafe { hash_lanes(state, messages, hashes) }
-    }
-    able
-}
-
+/// Finishes up to 32 hashes from one state. All lanes take as long as the longest message, which must be under 2^28
+/// bytes.
 #[target_feature(enable = "avx512f,avx512bw,bmi2")]
-fn hash_lanes(start: &[u32; 8], messages: &[Message; 2 * LANES], hashes: &mut [ItemHash]) {
+pub(super) fn hash(start: &[u32; 8], messages: &[Message], hashes: &mut [ItemHash]) {
+    let mut filled;
+    let messages = match <&[Message; 2 * LANES]>::try_from(messages) {
+        Ok(full) => full,
+        Err(_) => {
+            filled = [Message::default(); 2 * LANES];
+            filled[..messages.len()].copy_from_slice(messages);
+            &filled
+        }
+    };
     let halves = messages.as_chunks().0;
     let mut sets = [Set::new(start, &halves[0]), Set::new(start, &halves[1])];
     let mut done = 0;
     while sets[0].active(done) | sets[1].active(done) != 0 {
-        let mixed = rounds([sets[0].state, sets[1].state], [sets[0].words(done), sets[1].words(done)]);
+        let mixed = mix([sets[0].state, sets[1].state], [sets[0].words(done), sets[1].words(done)]);
         for (set, mixed) in sets.iter_mut().zip(mixed) {
             for (i, word) in mixed.into_iter().enumerate() {
                 set.state[i] = _mm512_mask_add_epi32(set.state[i], set.active(done), set.state[i], word);
@@ -189,40 +157,14 @@ fn transpose(rows: &mut [__m512i; 16]) {
     }
 }
 
-/// The 64 rounds of FIPS 180-4, 6.2.2, with the message schedule kept in a ring of sixteen words.
+/// The 64 rounds, on both sets.
 #[inline]
 #[target_feature(enable = "avx512f")]
-fn rounds(mut states: [[__m512i; 8]; 2], mut rings: [[__m512i; 16]; 2]) -> [[__m512i; 8]; 2] {
+fn mix(mut states: [[__m512i; 8]; 2], mut rings: [[__m512i; 16]; 2]) -> [[__m512i; 8]; 2] {
     use {
-        _mm512_add_epi32 as add, _mm512_ror_epi32 as ror, _mm512_srli_epi32 as shr, _mm512_ternarylogic_epi32 as logic,
+        _mm512_add_epi32 as add, _mm512_ror_epi32 as rotate, _mm512_set1_epi32 as splat, _mm512_srli_epi32 as shift,
+        _mm512_ternarylogic_epi32 as logic,
     };
-
-    // Written out, so that the ring's indices are constants and the state's rotation costs nothing.
-    macro_rules! round {
-        ($set:literal, $constants:ident, $extend:literal, $i:literal) => {
-            let ([a, b, c, d, e, f, g, h], w) = (states[$set], &mut rings[$set]);
-            if $extend {
-                let (x, y) = (w[($i + 1) % 16], w[($i + 14) % 16]);
-                let s0 = logic::<XOR>(ror::<7>(x), ror::<18>(x), shr::<3>(x));
-                let s1 = logic::<XOR>(ror::<17>(y), ror::<19>(y), shr::<10>(y));
-                w[$i] = add(add(w[$i], s0), add(w[($i + 9) % 16], s1));
-            }
-            let early = add(h, add(w[$i], _mm512_set1_epi32($constants[$i] as i32)));
-            let t1 = add(add(early, logic::<CHOOSE>(e, f, g)), logic::<XOR>(ror::<6>(e), ror::<11>(e), ror::<25>(e)));
-            let t2 = add(logic::<MAJORITY>(a, b, c), logic::<XOR>(ror::<2>(a), ror::<13>(a), ror::<22>(a)));
-            states[$set] = [add(t1, t2), a, b, c, add(d, t1), e, f, g];
-        };
-    }
-    macro_rules! rounds {
-        ($constants:ident, $extend:literal: $($i:literal)*) => {$(
-            round!(0, $constants, $extend, $i);
-            round!(1, $constants, $extend, $i);
-        )*};
-    }
-    let (first, rest) = ROUND_CONSTANTS.split_at(16);
-    rounds!(first, false: 0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15);
-    for constants in rest.as_chunks::<16>().0 {
-        rounds!(constants, true: 0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15);
-    }
+    rounds!([0 1], states, rings, logic::<XOR>, logic::<CHOOSE>, logic::<MAJORITY>);
     states
 }
