@@ -30,13 +30,13 @@ fn show(message: String, total: Option<u64>, template: &str) -> ProgressBar {
         .with_finish(ProgressFinish::AndClear);
     if io::stderr().is_terminal() {
         let bar = bar.downgrade();
-        thread::spawn(move || {
+        let _ = crate::os::spawn(Box::new(move || {
             thread::sleep(QUIET_START);
             if let Some(bar) = bar.upgrade() {
                 bar.set_draw_target(ProgressDrawTarget::stderr());
                 bar.enable_steady_tick(Duration::from_millis(100));
             }
-        });
+        }));
     }
     bar
 }

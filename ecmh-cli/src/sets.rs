@@ -45,8 +45,8 @@ pub fn sketch(
         items.iter().for_each(|item| fork.insert(item));
         Ok(())
     };
-    let pass = reading.fold(input, || builder.fork(), insert)?;
-    pass.states.into_iter().try_for_each(|fork| builder.join(fork))?;
+    let (forks, pass) = reading.fold(input, || builder.fork(), insert)?;
+    forks.into_iter().try_for_each(|fork| builder.join(fork))?;
     let duplicates = builder.duplicates();
     Ok((builder.finish(), Counts { items: pass.items - duplicates, duplicates, met_lone_cr: pass.met_lone_cr }))
 }
@@ -65,7 +65,7 @@ pub fn live(empty: &LiveSet, mut input: Input, reading: Reading) -> Result<(Live
         }
         Ok(())
     };
-    let pass = reading.checking_repeats().fold(&mut input, || (), insert)?;
+    let (_, pass) = reading.checking_repeats().fold(&mut input, || (), insert)?;
     let set = set.into_inner().expect("no thread panics");
     let duplicates = pass.items - set.len() as u64;
     if reading.assume_unique && duplicates > 0 {
@@ -87,7 +87,7 @@ pub fn require_unique(input: &mut Input, mut reading: Reading) -> Result<()> {
         }
         Ok(())
     };
-    let states = reading.checking_repeats().fold(input, Default::default, note_repeats)?.states;
+    let (states, _) = reading.checking_repeats().fold(input, Default::default, note_repeats)?;
     let Some(item) = states.iter().flat_map(|(_, least)| least).min() else { return Ok(()) };
     Err(Status::Usage.because(format!(
         "--assume-unique is false: {input} has {} duplicates, such as {}; run without it",

@@ -164,7 +164,7 @@ impl Local {
             Ok(())
         };
         self.input.rewind()?;
-        Ok(reading.fold(&mut self.input, || false, search)?.states.contains(&true))
+        Ok(reading.fold(&mut self.input, || false, search)?.0.contains(&true))
     }
 }
 

@@ -89,16 +89,16 @@ pub fn serve(flags: args::Serve) -> Result<()> {
     let mut address = None;
     if let Some(mut link) = link.transpose()? {
         let (epoch, events) = (first.clone(), events.clone());
-        thread::spawn(move || events.send(Event::Ended(epoch.serve(&mut link, &limits).about("the client"))));
+        spawn(move || _ = events.send(Event::Ended(epoch.serve(&mut link, &limits).about("the client"))))?;
     } else {
         let ((listener, bound), current, seats) =
             (flags.listen.listen()?, current.clone(), Seats::new(flags.max_clients));
         address = Some(bound);
-        thread::spawn(move || accept(&listener, &current, seats, limits, patience));
+        spawn(move || accept(&listener, &current, seats, limits, patience))?;
     }
 
     let keeper = events.clone();
-    thread::spawn(move || {
+    spawn(move || {
         let keep = || {
             // Even opening a pipe can take long.
             let input = Input::open_items(&flags.file, !flags.items.no_decompress)?;
@@ -119,7 +119,7 @@ pub fn serve(flags: args::Serve) -> Result<()> {
         if let failure @ Err(_) = keep() {
             let _ = keeper.send(Event::Ended(failure));
         }
-    });
+    })?;
 
     if let Ok(Event::Ended(result)) = inbox.recv_timeout(ANNOUNCE_AFTER) {
         return result;
@@ -132,6 +132,10 @@ pub fn serve(flags: args::Serve) -> Result<()> {
             return result;
         }
     }
+}
+
+fn spawn(work: impl FnOnce() + Send + 'static) -> Result<()> {
+    os::spawn(Box::new(work)).map_err(|error| Status::Io.because(format!("cannot start a thread: {error}")))
 }
 
 /// Moves the set to a namespace that nobody has seen.
@@ -173,7 +177,7 @@ fn accept(listener: &Socket, current: &Mutex<Arc<Epoch>>, mut seats: Seats, limi
                     Err(failure) => note!("ecmh: {name}: {failure}"),
                 }
             };
-            thread::Builder::new().spawn(session).map(drop).map_err(|error| Status::Io.because(error))
+            spawn(session)
         };
         // If descriptors or threads have run out, they come back as sessions end.
         if let Err(failure) = listener.accept().map_err(|error| Status::Io.because(error)).and_then(admit) {

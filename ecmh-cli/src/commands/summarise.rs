@@ -140,8 +140,8 @@ pub fn digest(flags: &args::Digest) -> Result<()> {
     };
     let mut digest = Digest::new(&namespace);
     let mut input = Input::open_items(&flags.file, !flags.items.no_decompress)?;
-    let pass = reading.fold(&mut input, || digest.clone(), insert)?;
-    pass.states.iter().try_for_each(|part| digest.merge(part))?;
+    let (parts, pass) = reading.fold(&mut input, || digest.clone(), insert)?;
+    parts.iter().try_for_each(|part| digest.merge(part))?;
     print(|out| writeln!(out, "{digest}"))?;
     if flags.items.stats {
         report::figures(&[("items", &pass.items)]);

@@ -49,13 +49,14 @@ pub struct Reading {
 }
 
 /// What a pass over a file found.
-pub struct Pass<T> {
-    /// One for each thread.
-    pub states: Vec<T>,
+pub struct Pass {
     pub items: u64,
     /// Whether a CR without an LF ended a line.
     pub met_lone_cr: bool,
 }
+
+/// What takes one thread's batches of items.
+type Consumer<'a> = Box<dyn FnMut(&[&[u8]]) -> Result<()> + Send + 'a>;
 
 impl Reading {
     /// The format is that of the flags, or else of the header, or if there is no header, of the files' names.
@@ -96,21 +97,32 @@ impl Reading {
         Self { assume_unique: false, ..self }
     }
 
-    /// Gives every item to one of the threads, in batches. Memory is constant, unless copies are counted.
+    /// Gives every item to one of the threads, in batches, and returns each thread's state. Memory is constant,
+    /// unless copies are counted.
     pub fn fold<T: Send>(
         self,
         input: &mut Input,
-        start: impl Fn() -> T + Sync,
+        start: impl Fn() -> T,
         step: impl Fn(&mut T, &[&[u8]]) -> Result<()> + Sync,
-    ) -> Result<Pass<T>> {
-        let (name, is_pipe) = (input.to_string(), input.is_pipe());
+    ) -> Result<(Vec<T>, Pass)> {
         let threads = input.len.map_or(u64::MAX, |len| len / BLOCK as u64 + 1).min(self.threads as u64);
+        let (mut states, mut consumers, step) = (Vec::new(), Vec::<Consumer>::new(), &step);
+        states.resize_with(threads as usize, start);
+        for state in &mut states {
+            consumers.push(Box::new(move |items| step(state, items)));
+        }
+        let pass = self.feed(input, consumers)?;
+        Ok((states, pass))
+    }
+
+    /// Runs each consumer on a thread of its own.
+    fn feed(self, input: &mut Input, mut consumers: Vec<Consumer>) -> Result<Pass> {
+        let (name, is_pipe) = (input.to_string(), input.is_pipe());
         let copies = self.is_multiset.then(|| Copies::new(self.assume_unique)).transpose()?;
         let blocks = Mutex::new(Blocks::new(input, self).about(&name)?);
         let blocks = || blocks.lock().expect("no thread panics");
-        let work = || {
-            let (mut state, mut count) = (start(), 0);
-            let (mut block, mut decoded, mut numbered) = (Block::default(), Vec::new(), Vec::new());
+        let work = |mut consumer: Consumer| {
+            let (mut block, mut decoded, mut numbered, mut count) = (Block::default(), Vec::new(), Vec::new(), 0);
             while { blocks().next(&mut block) }? {
                 let mut items = block.items(self.format, &mut decoded)?;
                 self.require_fits(items.iter().map(|item| item.len()).max().unwrap_or(0))?;
@@ -118,26 +130,30 @@ impl Reading {
                     copies.number(&mut items, &mut numbered);
                 }
                 count += items.len() as u64;
-                step(&mut state, &items)?;
+                consumer(&items)?;
             }
-            Ok((state, count))
+            Ok(count)
         };
-        let work = || work().inspect_err(|_: &Failure| blocks().stop());
-        let results: Result<Vec<_>> = thread::scope(|scope| {
+        let work = |consumer| work(consumer).inspect_err(|_: &Failure| blocks().stop());
+        let own = consumers.pop().expect("there is a thread");
+        let items = thread::scope(|scope| {
             // If the system refuses a thread, the others do its share.
-            let helpers: Vec<_> = (1..threads).flat_map(|_| thread::Builder::new().spawn_scoped(scope, work)).collect();
-            let helped = helpers.into_iter().map(|helper| helper.join().expect("no thread panics"));
-            [work()].into_iter().chain(helped).collect()
+            let spawn = |consumer| thread::Builder::new().spawn_scoped(scope, move || work(consumer));
+            let helpers: Vec<_> = consumers.into_iter().flat_map(spawn).collect();
+            let mut items = work(own)?;
+            for helper in helpers {
+                items += helper.join().expect("no thread panics")?;
+            }
+            Ok::<_, Failure>(items)
         });
-        let (states, counts): (Vec<T>, Vec<u64>) = results.about(&name)?.into_iter().unzip();
-        let items = counts.iter().sum();
+        let items = items.about(&name)?;
         if items == 0 && is_pipe && !self.allow_empty {
             return Err(Status::Usage.because(format!(
                 "{name} is empty, as a pipe is when the command before it fails; check that command, or add \
                  --allow-empty if the set may be empty"
             )));
         }
-        Ok(Pass { states, items, met_lone_cr: blocks().met_lone_cr() })
+        Ok(Pass { items, met_lone_cr: blocks().met_lone_cr() })
     }
 
     fn require_fits(self, len: usize) -> Result<()> {

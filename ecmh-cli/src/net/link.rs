@@ -13,7 +13,6 @@ use std::{
         Arc, Mutex, MutexGuard,
         mpsc::{self, Receiver, RecvTimeoutError, Sender},
     },
-    thread,
     time::{Duration, Instant},
 };
 
@@ -23,6 +22,7 @@ use socket2::Socket;
 use crate::{
     args::Patience,
     failure::{Failure, Result, Status},
+    os,
 };
 
 /// How often a busy side says so.
@@ -120,7 +120,7 @@ impl Link {
                 let _ = own.results.send(result);
             }
         };
-        thread::Builder::new().spawn(work).map_err(lost)?;
+        os::spawn(Box::new(work)).map_err(lost)?;
         Ok(Self { jobs, results, watch, peer, patience, state: State::Sound, socket: None })
     }
 

@@ -6,14 +6,20 @@ mod unix;
 mod windows;
 
 use std::{
-    fs,
+    fs, io,
     path::{Path, PathBuf},
+    thread,
 };
 
 #[cfg(unix)]
 pub use unix::*;
 #[cfg(windows)]
 pub use windows::*;
+
+/// Starts a thread that nobody waits for. The work is boxed so that the standard library's part is compiled once.
+pub fn spawn(work: Box<dyn FnOnce() + Send>) -> io::Result<()> {
+    thread::Builder::new().spawn(work).map(drop)
+}
 
 /// Where a path's symbolic links lead, whether or not anything is there. The name of a descriptor is not followed.
 pub fn follow(path: &Path) -> PathBuf {

@@ -43,11 +43,11 @@ impl Descendants {
         let children = parents().into_iter().filter(|&(_, parent)| parent == Pid::this());
         let descendants = Self { inherited: children.map(|(child, _)| child).collect() };
         let (mut signals, watched) = (Signals::new([SIGTERM])?, descendants.clone());
-        thread::Builder::new().spawn(move || {
+        crate::os::spawn(Box::new(move || {
             signals.forever().next();
             watched.end_all();
-            emulate_default_handler(SIGTERM)
-        })?;
+            let _ = emulate_default_handler(SIGTERM);
+        }))?;
         Ok(descendants)
     }
 

@@ -2,7 +2,7 @@
 
 use super::*;
 use crate::{
-    Digest, Layout, SketchBuilder,
+    Digest, Layout,
     riblt::{Batch, Cells, Scheme, Sign},
 };
 
@@ -44,11 +44,13 @@ fn every_back_end_writes_the_oracles_bytes() {
 #[test]
 fn every_combination_of_kernels_writes_the_oracles_bytes() {
     let mut rng = TestRng::seed_from_u64(4);
-    let settings = Settings { schedule_key: Some(rng.random()), ..Settings::default() };
-    for items in [ids(&mut rng, 301), mixed(&mut rng, 75)] {
-        let expected = oracle::sketch(&namespace(), &settings, &items, 90);
+    for (items, layout) in
+        [ids(&mut rng, 301), mixed(&mut rng, 75)].iter().flat_map(|items| LAYOUTS.map(|layout| (items, layout)))
+    {
+        let settings = Settings { schedule_key: Some([7; 32]), ..Settings::new(layout) };
+        let expected = oracle::sketch(&namespace(), &settings, items, 90);
         for backend in Backend::combinations() {
-            assert!(bytes(&sketch_with(&on(backend), &settings, &items, 90)) == expected, "{backend:#}");
+            assert!(bytes(&sketch_with(&on(backend), &settings, items, 90)) == expected, "{backend:#}");
         }
     }
 }
@@ -78,7 +80,7 @@ fn threads_drop_duplicates_between_them() {
     let mut stream: Vec<_> = items.iter().chain((0..4000).map(|_| &items[rng.random_range(0..6000)])).collect();
     stream.extend([&items[0]; 600]);
     for threads in [1, 2, 7] {
-        let mut builder = SketchBuilder::new(Sketch::new(&namespace(), 200).unwrap()).deduplicate();
+        let mut builder = crate::SketchBuilder::new(Sketch::new(&namespace(), 200).unwrap()).deduplicate();
         let mut forks: Vec<_> = (0..threads).map(|_| builder.fork()).collect();
         std::thread::scope(|scope| {
             for (fork, shard) in forks.iter_mut().zip(stream.chunks(stream.len().div_ceil(threads))) {
