@@ -1,16 +1,23 @@
-//! The inputs of the frozen files, as `cases.json` lists them.
+//! The inputs of the frozen files, as each version's `cases.json` lists them.
 
-use std::{collections::BTreeSet, fs, path::Path};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    fs,
+    path::Path,
+    sync::LazyLock,
+};
 
-use ecmh::{Entry, Family, Hashing, LiveSet, Namespace, Projection, Settings};
+use ecmh::{Entry, Family, Hashing, Layout, LiveSet, Namespace, Projection, Settings};
 use serde_json::Value;
 use sha2::{Digest, Sha256};
 
 pub type Set = BTreeSet<Vec<u8>>;
 
 pub struct Case {
+    pub version: u8,
+    /// The folder, and the name of the case's files in it.
     pub name: String,
-    /// The name of the certificate's file.
+    /// The certificate's file, which is always among those of version 1.
     pub certificate: String,
     pub namespace: Namespace,
     pub settings: Settings,
@@ -23,22 +30,37 @@ pub struct Case {
 }
 
 pub fn read(name: &str) -> Option<Vec<u8>> {
-    fs::read(Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/data/v1").join(name)).ok()
+    fs::read(Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/data").join(name)).ok()
 }
 
-/// The cases whose family and hash mode this build has.
-pub fn all() -> Vec<Case> {
-    let list: Value = serde_json::from_slice(&read("cases.json").unwrap()).unwrap();
-    let case = |name: &String| {
-        let case = Case::new(&list, name);
-        assert!(case.is_some() || !cfg!(feature = "all-families"), "the family of {name} is gone");
-        case
-    };
-    list["cases"].as_object().unwrap().keys().filter_map(case).collect()
+/// The cases of every version whose family and hash mode this build has.
+pub fn all() -> &'static [Case] {
+    static CASES: LazyLock<Vec<Case>> = LazyLock::new(|| {
+        let (mut cases, mut namespaces) = (Vec::new(), BTreeMap::new());
+        for version in [1, 2] {
+            let list: Value = serde_json::from_slice(&read(&format!("v{version}/cases.json")).unwrap()).unwrap();
+            for name in list["cases"].as_object().unwrap().keys() {
+                let case = Case::new(&list, version, name, &mut namespaces);
+                assert!(case.is_some() || !cfg!(feature = "all-families"), "the family of {name} is gone");
+                cases.extend(case);
+            }
+        }
+        cases
+    });
+    &CASES
+}
+
+pub fn of_version(version: u8) -> impl Iterator<Item = &'static Case> {
+    all().iter().filter(move |case| case.version == version)
+}
+
+pub fn named(name: &str) -> &'static Case {
+    all().iter().find(|case| case.name == name).unwrap()
 }
 
 impl Case {
-    fn new(list: &Value, name: &str) -> Option<Self> {
+    /// `namespaces` keeps those of the certificates that have been verified.
+    fn new(list: &Value, version: u8, name: &str, namespaces: &mut BTreeMap<String, Namespace>) -> Option<Self> {
         let get = |key: &str| list["cases"][name].get(key).unwrap_or(&list["defaults"][key]);
         let (text, number) = (|key| get(key).as_str().unwrap(), |key| get(key).as_u64().unwrap());
         let named = |key| {
@@ -48,7 +70,7 @@ impl Case {
         };
         let common = || (0..number("common") as u32).map(|i| Sha256::digest(i.to_le_bytes()).to_vec());
 
-        let mut settings = Settings::default();
+        let mut settings = Settings::new(if version == 1 { Layout::Walk } else { Layout::Trees });
         settings.inline = number("inline") as usize;
         settings.schedule_key = get("key").as_str().map(|key| const_hex::decode(key).unwrap().try_into().unwrap());
         settings.hashing = match number("mode") {
@@ -62,17 +84,18 @@ impl Case {
         };
 
         let (family, beacon): (Family, _) = (text("family").parse().ok()?, text("beacon").parse().unwrap());
-        let certificate = format!("{}.cert", get("certificate").as_str().unwrap_or(family.name()));
-        let namespace = match read(&certificate) {
+        let certificate = format!("v1/{}.cert", get("certificate").as_str().unwrap_or(family.name()));
+        let namespace = namespaces.entry(certificate.clone()).or_insert_with(|| match read(&certificate) {
             Some(file) => Namespace::from_certificate(&file).unwrap(),
             None => Namespace::derive(family, beacon, text("domain")).unwrap(),
-        };
+        });
         assert_eq!((namespace.family(), namespace.beacon(), namespace.domain()), (family, beacon, text("domain")));
 
         Some(Self {
-            name: name.into(),
+            version,
+            name: format!("v{version}/{name}"),
             certificate,
-            namespace,
+            namespace: namespace.clone(),
             settings,
             hint: text("hint").into(),
             cells: number("cells") as usize,
@@ -91,7 +114,7 @@ impl Case {
 
     pub fn file(&self, extension: &str) -> Vec<u8> {
         let name = format!("{}.{extension}", self.name);
-        read(&name).unwrap_or_else(|| panic!("{name} is missing; see tests/data/v1/README.md"))
+        read(&name).unwrap_or_else(|| panic!("{name} is missing; see tests/data/v{}/README.md", self.version))
     }
 
     pub fn live(&self, items: &Set) -> LiveSet {

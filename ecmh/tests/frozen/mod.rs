@@ -1,6 +1,7 @@
-//! Version 1 of every format, against the files of `data/v1/` and through the public interface alone.
+//! Every format, against the files of `data/v1/` and `data/v2/` and through the public interface alone.
 
 mod case;
+mod steps;
 
 use std::{fmt::Debug, fs, path::Path};
 
@@ -44,14 +45,14 @@ fn every_sketch_opens() {
         assert_eq!((sketch.namespace(), sketch.settings()), (&case.namespace, &case.settings));
         let items = case.server.len() as i64 - case.removed.len() as i64;
         assert_eq!((sketch.hint(), sketch.cells(), sketch.items()), (&case.hint[..], case.cells, items));
-        let difference = sketch_of(&case, &case.client).diff(&sketch).expect(&case.name);
-        assert_finds(&case, &difference, &case.removed, |item| case.symbol(item));
+        let difference = sketch_of(case, &case.client).diff(&sketch).expect(&case.name);
+        assert_finds(case, &difference, &case.removed, |item| case.symbol(item));
     }
 }
 
 #[test]
 fn every_digest_opens() {
-    for case in case::all() {
+    for case in case::of_version(1) {
         let mut digest = Digest::from_bytes(&case.namespace, &case.lines("digest")[0]).unwrap();
         digest.remove_all(&case.server);
         digest.insert_all(&case.removed);
@@ -62,67 +63,84 @@ fn every_digest_opens() {
 #[test]
 fn every_stream_decodes() {
     for case in case::all() {
-        let mut decoder = decoder(&case);
+        let mut decoder = decoder(case);
         case.lines("block").iter().for_each(|block| decoder.push(block).unwrap());
-        assert_finds(&case, &decoder.difference().unwrap(), &[].into(), |item| case.symbol(item));
+        assert_finds(case, &decoder.difference().unwrap(), &[].into(), |item| case.symbol(item));
     }
 }
 
 #[test]
 fn every_session_ends_with_the_difference() {
-    for case in case::all() {
+    for case in case::of_version(1) {
         let messages = case.lines("server");
         let offer = Offer::from_message(&messages[0]).unwrap();
         assert_eq!((&offer.descriptors()[0].namespace().unwrap(), offer.hint()), (&case.namespace, &case.hint[..]));
         let (mut client, _) = Client::start(&case.live(&case.client), &offer, SECRET, &Limits::default()).unwrap();
         let last = messages[1..].iter().map(|answer| client.receive(answer).unwrap()).fold(None, |_, step| Some(step));
         let Some(Step::Finish(_, difference)) = last else { panic!("{} does not end", case.name) };
-        assert_finds(&case, &difference, &[].into(), |item| Entry::Item(item.into()));
+        assert_finds(case, &difference, &[].into(), |item| Entry::Item(item.into()));
     }
 }
 
-/// The digest, two blocks of a stream, and a whole session.
-fn transcript(case: &Case) -> String {
+fn line(label: &str, bytes: &[u8]) -> String {
+    format!("{label} {}\n", const_hex::encode(bytes))
+}
+
+fn digest_line(case: &Case) -> String {
     let mut digest = Digest::new(&case.namespace);
     digest.insert_all(&case.server);
     digest.remove_all(&case.removed);
     assert_eq!(digest.to_string(), const_hex::encode(digest.to_bytes()));
-    let mut text = format!("digest {digest}\n");
-    let mut line = |label: &str, bytes: &[u8]| text += &format!("{label} {}\n", const_hex::encode(bytes));
+    line("digest", &digest.to_bytes())
+}
 
+/// A block of up to three cells, and one of the others.
+fn stream_lines(case: &Case) -> String {
     let mut encoder = Encoder::new(&case.namespace, &case.settings, &case.server).unwrap();
-    for cells in [3, case.cells - 3] {
-        line("block", &encoder.next_block(cells).unwrap());
+    let mut text = line("block", &encoder.next_block(case.cells.min(3)).unwrap());
+    if case.cells > 3 {
+        text += &line("block", &encoder.next_block(case.cells - 3).unwrap());
     }
+    text
+}
 
+fn session_lines(case: &Case) -> String {
     let (served, limits) = (case.live(&case.server), Limits::default());
     let (mut offer, mut server) = (Offer::of(&served).unwrap(), Server::new(&served, &limits));
     offer.set_hint(&case.hint).unwrap();
-    line("server", &offer.to_message());
+    let mut text = line("server", &offer.to_message());
     let (mut client, mut request) = Client::start(&case.live(&case.client), &offer, SECRET, &limits).unwrap();
     loop {
-        line("client", &request);
+        text += &line("client", &request);
         let Some(answer) = server.receive(&request).unwrap() else { return text };
-        line("server", &answer);
+        text += &line("server", &answer);
         let (Step::Send(next) | Step::Finish(next, _)) = client.receive(&answer).unwrap();
         request = next;
     }
 }
 
+fn transcript(case: &Case) -> String {
+    match case.version {
+        1 => [digest_line(case), stream_lines(case), session_lines(case)].concat(),
+        _ => stream_lines(case),
+    }
+}
+
 #[test]
 fn the_same_bytes_are_written_today() {
-    let (folder, mut wrong) = (Path::new(env!("CARGO_TARGET_TMPDIR")).join("v1"), Vec::new());
+    let (folder, mut wrong) = (Path::new(env!("CARGO_TARGET_TMPDIR")).join("frozen"), Vec::new());
     for case in case::all() {
-        let mut sketch = sketch_of(&case, &case.server);
+        let mut sketch = sketch_of(case, &case.server);
         sketch.remove_all(&case.removed);
         sketch.set_hint(&case.hint).unwrap();
         for (name, bytes) in [
             (case.certificate.clone(), case.namespace.certificate().unwrap()),
             (format!("{}.sketch", case.name), sketch.to_bytes().unwrap()),
-            (format!("{}.txt", case.name), transcript(&case).into()),
+            (format!("{}.txt", case.name), transcript(case).into()),
         ] {
             if case::read(&name).as_ref() != Some(&bytes) {
-                fs::create_dir_all(&folder).and_then(|()| fs::write(folder.join(&name), bytes)).unwrap();
+                let path = folder.join(&name);
+                fs::create_dir_all(path.parent().unwrap()).and_then(|()| fs::write(&path, bytes)).unwrap();
                 wrong.push(name);
             }
         }
@@ -136,9 +154,29 @@ fn every_shipped_family_has_its_files() {
     let manual = include_str!("../../../docs/families.md");
     let shipped: Vec<_> = Family::all().filter(|family| manual.contains(&format!("`{family}`"))).collect();
     assert!(shipped.len() >= if cfg!(feature = "all-families") { 16 } else { 1 });
-    let cases = case::all();
     for family in shipped {
-        assert!(cases.iter().any(|case| case.namespace.family() == family), "{family} is not in cases.json");
+        for version in [1, 2] {
+            let is_listed = case::of_version(version).any(|case| case.namespace.family() == family);
+            assert!(is_listed, "{family} is not in v{version}/cases.json");
+        }
+    }
+}
+
+fn resealed(mut file: Vec<u8>) -> Vec<u8> {
+    let (body, hash) = file.split_last_chunk_mut::<32>().unwrap();
+    *hash = <Sha256 as sha2::Digest>::digest(body).into();
+    file
+}
+
+#[test]
+fn a_version_that_is_not_the_layouts_is_refused() {
+    for (name, other) in [("v1/binary127", 2), ("v2/binary127", 1)] {
+        let case = case::named(name);
+        let (mut file, mut block) = (case.file("sketch"), case.lines("block").remove(0));
+        assert_eq!([file[8], block[8]], [case.version; 2]);
+        (file[8], block[8]) = (other, other);
+        assert_eq!(Sketch::from_bytes(&resealed(file), &Limits::default()).unwrap_err().kind(), ErrorKind::Corrupt);
+        assert_eq!(decoder(case).push(&block).unwrap_err().kind(), ErrorKind::Corrupt);
     }
 }
 
@@ -150,24 +188,19 @@ fn a_later_version_is_refused_by_name() {
         bytes[magic + 8] = 7;
         bytes
     }
-    fn resealed(mut file: Vec<u8>) -> Vec<u8> {
-        let (body, hash) = file.split_last_chunk_mut::<32>().unwrap();
-        *hash = <Sha256 as sha2::Digest>::digest(body).into();
-        file
-    }
-    fn assert_refused(result: Result<impl Debug, Error>) {
+    fn assert_refused(result: Result<impl Debug, Error>, latest: &str) {
         let error = result.unwrap_err();
         let text = error.to_string();
         let numbers: Vec<_> = text.split(|c: char| !c.is_ascii_digit()).filter(|number| !number.is_empty()).collect();
         assert!(
-            error.kind() == ErrorKind::Unsupported && text.contains("version 7") && numbers == ["7", "1"],
+            error.kind() == ErrorKind::Unsupported && text.contains("version 7") && numbers == ["7", latest],
             "{text}"
         );
     }
 
-    let case = case::all().into_iter().find(|case| case.name == "binary127").unwrap();
-    assert_refused(Sketch::from_bytes(&resealed(later(case.file("sketch"), 0)), &Limits::default()));
-    assert_refused(Namespace::from_certificate(&resealed(later(case.file("cert"), 0))));
-    assert_refused(decoder(&case).push(&later(case.lines("block").remove(0), 0)));
-    assert_refused(Offer::from_message(&later(case.lines("server").remove(0), 5)));
+    let case = case::named("v1/binary127");
+    assert_refused(Sketch::from_bytes(&resealed(later(case.file("sketch"), 0)), &Limits::default()), "2");
+    assert_refused(Namespace::from_certificate(&resealed(later(case.file("cert"), 0))), "1");
+    assert_refused(decoder(case).push(&later(case.lines("block").remove(0), 0)), "2");
+    assert_refused(Offer::from_message(&later(case.lines("server").remove(0), 5)), "1");
 }
