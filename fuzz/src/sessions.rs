@@ -6,13 +6,13 @@
 use std::{collections::HashMap, sync::LazyLock};
 
 use ecmh::{
-    Limits, LiveSet, Settings,
+    Layout, Limits, LiveSet, Settings,
     session::{Client, Framing, Offer, Server, Step, WAIT},
 };
 
 use crate::{
     join,
-    sets::{ITEMS, NAMESPACES, trace},
+    sets::{ITEMS, LAYOUTS, NAMESPACES, trace},
     split,
 };
 
@@ -23,18 +23,21 @@ const AS_STREAM: u8 = 0x80;
 
 /// A client's set and a server's.
 pub struct Pairing {
+    pub layout: Layout,
     pub client: LiveSet,
     pub server: LiveSet,
 }
 
+static PAIRINGS: LazyLock<Vec<Pairing>> = LazyLock::new(|| LAYOUTS.into_iter().flat_map(pairings).collect());
+
 /// Equal sets; a few differences; long items to fetch; several rounds; two namespaces; and a stall.
-static PAIRINGS: LazyLock<[Pairing; 6]> = LazyLock::new(|| {
+fn pairings(layout: Layout) -> [Pairing; 6] {
     let set = |items: &[Vec<u8>]| {
-        let mut set = LiveSet::new(&NAMESPACES[0]);
+        let mut set = LiveSet::with_settings(&NAMESPACES[0], &Settings::new(layout)).unwrap();
         set.insert_all(items);
         set
     };
-    let pairing = |client, server| Pairing { client: set(client), server: set(server) };
+    let pairing = |client, server| Pairing { layout, client: set(client), server: set(server) };
     let mut rolling = pairing(&ITEMS[..2], &ITEMS[1..4]);
     rolling.server.open(NAMESPACES.iter().find(|namespace| namespace.family().name() == "twisted128").unwrap());
     [
@@ -43,15 +46,15 @@ static PAIRINGS: LazyLock<[Pairing; 6]> = LazyLock::new(|| {
         pairing(&ITEMS[5..8], &[&ITEMS[6..9], &ITEMS[15..16]].concat()),
         pairing(&ITEMS[..40], &ITEMS[..3]),
         rolling,
-        pairing(&ITEMS[..1], &twins()),
+        pairing(&ITEMS[..1], &twins(layout)),
     ]
-});
+}
 
 /// Two items that share their cells for long enough to stall a session.
-fn twins() -> [Vec<u8>; 2] {
+fn twins(layout: Layout) -> [Vec<u8>; 2] {
     let mut owners = HashMap::new();
     let mut items = (0u32..).map(|n| n.to_le_bytes().to_vec());
-    let cells = |item: &[u8]| trace(&NAMESPACES[0], &Settings::default(), item, 128).0;
+    let cells = |item: &[u8]| trace(&NAMESPACES[0], &Settings::new(layout), item, 128).0;
     items.find_map(|item| Some([owners.insert(cells(&item), item.clone())?, item])).unwrap()
 }
 

@@ -2,7 +2,7 @@
 
 use std::{fs, sync::LazyLock};
 
-use ecmh::{Digest, Encoder, Entry, Family, Namespace, Settings};
+use ecmh::{Digest, Encoder, Entry, Family, Layout, Namespace, Settings};
 use sha2::{Digest as _, Sha256};
 
 use crate::ROOT;
@@ -34,9 +34,12 @@ pub static ITEMS: LazyLock<Vec<Vec<u8>>> = LazyLock::new(|| {
     items
 });
 
-/// The default settings with another `inline`, and perhaps a key.
-pub fn settings(inline: usize, schedule_key: Option<[u8; 32]>) -> Settings {
-    let mut settings = Settings::default();
+/// Every layout.
+pub const LAYOUTS: [Layout; 2] = [Layout::Walk, Layout::Trees];
+
+/// A layout's default settings with another `inline`, and perhaps a key.
+pub fn settings(layout: Layout, inline: usize, schedule_key: Option<[u8; 32]>) -> Settings {
+    let mut settings = Settings::new(layout);
     (settings.inline, settings.schedule_key) = (inline, schedule_key);
     settings
 }

@@ -23,6 +23,8 @@ fn check(input: &[u8]) -> Option<()> {
     assert_eq!(Offer::from_message(&offer.to_message()).as_ref(), Ok(&offer));
 
     let (mut client, start) = Client::start(&pairing.client, &offer, SECRET, &limits).ok()?;
+    let is_offered = offer.descriptors().iter().any(|descriptor| descriptor.settings().layout == pairing.layout);
+    assert!(is_offered, "the client starts in a layout that was not offered");
     let mut bytes = start.len();
     for answer in answers {
         let Ok(step) = client.receive(answer) else {

@@ -6,19 +6,21 @@
 
 #![no_main]
 
-use std::{collections::BTreeMap, ops::Range, sync::OnceLock};
+use std::{collections::BTreeMap, iter::successors, ops::Range, sync::OnceLock};
 
 use arbitrary::{Result, Unstructured};
-use ecmh::{Decoder, Difference, Digest, Encoder, Entry, ErrorKind, Limits, Namespace, Settings, Sketch};
+use ecmh::{Decoder, Difference, Digest, Encoder, Entry, ErrorKind, Layout, Limits, Namespace, Settings, Sketch};
 use ecmh_fuzz::{
     in_little_memory, seal,
-    sets::{ITEMS, NAMESPACES, entry, put_varint, settings, symbol, trace},
+    sets::{ITEMS, LAYOUTS, NAMESPACES, entry, put_varint, settings, symbol, trace},
     sow,
 };
 
 libfuzzer_sys::fuzz_target!(init: sow("decoder", seeds()), |input: &[u8]| in_little_memory(|| _ = check(input)));
 
 const MAX_CELLS: usize = 640;
+/// Four in each layout.
+const WORLDS: u8 = 8;
 
 /// How often each item of `ITEMS` is in a cell, if it is.
 type Cell = BTreeMap<usize, i64>;
@@ -40,10 +42,11 @@ struct World {
 
 impl World {
     fn get(choice: u8) -> &'static Self {
-        static WORLDS: [OnceLock<World>; 4] = [const { OnceLock::new() }; 4];
-        let choice = usize::from(choice % 4);
-        let (family, inline) = [("binary127", 128), ("binary127", 4), ("weier127", 32), ("twisted128", 128)][choice];
-        WORLDS[choice].get_or_init(|| Self::new(family, settings(inline, (choice == 1).then_some([9; 32]))))
+        static MADE: [OnceLock<World>; WORLDS as usize] = [const { OnceLock::new() }; WORLDS as usize];
+        let choice = usize::from(choice % WORLDS);
+        let (layout, kind) = (LAYOUTS[choice / 4], choice % 4);
+        let (family, inline) = [("binary127", 128), ("binary127", 4), ("weier127", 32), ("twisted128", 128)][kind];
+        MADE[choice].get_or_init(|| Self::new(family, settings(layout, inline, (kind == 1).then_some([9; 32]))))
     }
 
     fn new(family: &str, settings: Settings) -> Self {
@@ -59,6 +62,27 @@ impl World {
         let (schedules, points) = ITEMS.iter().map(facts).unzip();
         let entries = ITEMS.iter().map(|item| entry(item, &settings)).collect();
         Self { namespace, settings, entries, schedules, points }
+    }
+
+    /// The cell that this one splits, as `docs/formats.md` defines it. On the walk each cell is its own leaf.
+    fn parent(&self, cell: usize) -> Option<usize> {
+        (self.settings.layout == Layout::Trees && (cell == 1 || cell >= 8)).then(|| cell - (1 << cell.ilog2()))
+    }
+
+    /// The count that a run expects of a cell, in a set of this many items.
+    fn expected(&self, items: i64, j: i64) -> i64 {
+        let size = (j as u64 + 1).next_power_of_two().max(8) as i64;
+        match self.settings.layout {
+            _ if j == 0 => items,
+            Layout::Walk => items * 8 * (j + 1) / (2 * j + 3).pow(2),
+            _ if j % 8 < 2 => items * 4 / size,
+            _ => items * 10 / (3 * size),
+        }
+    }
+
+    /// Adds an item to one leaf, and so to that cell and all above it.
+    fn plant(&self, cells: &mut [Cell], item: usize, times: i64, leaf: usize) {
+        successors(Some(leaf), |&cell| self.parent(cell)).for_each(|cell| add(&mut cells[cell], item, times));
     }
 
     /// Adds an item to those of its cells that lie in a range.
@@ -85,7 +109,7 @@ impl World {
                 sum.iter_mut().zip(text).for_each(|(sum, byte)| *sum ^= byte * (times & 1) as u8);
                 (0..times.abs()).for_each(|_| point.merge(&self.points[item][usize::from(times < 0)]).unwrap());
             }
-            let expected = if j == 0 { items } else { items * 8 * (j + 1) / (2 * j + 3).pow(2) };
+            let expected = self.expected(items, j);
             put_varint(bytes, 2 * zigzag(cell.values().sum::<i64>() - expected) + 2);
             bytes.extend(labels.to_le_bytes());
             put_varint(bytes, sum.len());
@@ -94,18 +118,29 @@ impl World {
     }
 
     /// The sorted entries of each side, if the cells are those of two sets and peeling empties them.
-    fn peel(&self, mut cells: Vec<Cell>) -> Option<[Vec<Entry>; 2]> {
+    fn peel(&self, cells: &[Cell]) -> Option<[Vec<Entry>; 2]> {
+        let mut leaves = cells.to_vec();
+        for (j, cell) in cells.iter().enumerate() {
+            if let Some(parent) = self.parent(j) {
+                cell.iter().for_each(|(&item, &times)| add(&mut leaves[parent], item, -times));
+            }
+        }
         let mut found = BTreeMap::new();
         let pure =
             |cell: &Cell| cell.iter().next().filter(|(_, n)| cell.len() == 1 && n.abs() == 1).map(|(&i, &n)| (i, n));
-        while let Some((item, sign)) = cells.iter().find_map(pure) {
+        while let Some((item, sign)) = leaves.iter().find_map(pure) {
             if found.insert(&self.entries[item], sign).is_some() {
                 return None;
             }
-            self.spread(&mut cells, item, -sign, 0..MAX_CELLS);
+            for &cell in self.schedules[item].iter().filter(|&&cell| cell < cells.len()) {
+                add(&mut leaves[cell], item, -sign);
+                if let Some(parent) = self.parent(cell) {
+                    add(&mut leaves[parent], item, sign);
+                }
+            }
         }
         let side = |sign| found.iter().filter(|found| *found.1 == sign).map(|(&entry, _)| entry.clone()).collect();
-        cells.iter().all(Cell::is_empty).then(|| [1, -1].map(side))
+        leaves.iter().all(Cell::is_empty).then(|| [1, -1].map(side))
     }
 }
 
@@ -133,10 +168,11 @@ impl Plan {
         while !input.is_empty() {
             let (item, times) = (input.choose_index(items)?, input.int_in_range(-3..=3)?);
             let cell = input.choose_index(remote.len())?;
-            match input.int_in_range(0..=3)? {
+            match input.int_in_range(0..=4)? {
                 0 => add(&mut remote[cell], item, times),
                 1 => world.spread(&mut remote, item, times, 0..cell),
                 2 => world.spread(&mut remote, item, times, cell..cells),
+                3 => world.plant(&mut remote, item, times, cell),
                 _ => world.spread(&mut remote, item, times, 0..cells),
             }
         }
@@ -151,7 +187,13 @@ impl Plan {
         let negate = |cell: &Cell| cell.iter().map(|(&item, &times)| (item, -times)).collect();
         let mut cells = Vec::from_iter(self.remote[..len].iter().map(negate));
         self.held.clone().for_each(|item| self.world.spread(&mut cells, item, 1, 0..len));
-        self.world.peel(cells)
+        self.world.peel(&cells)
+    }
+
+    /// The truth, for a decoder that also knows its own set.
+    fn audited(&self, truth: Option<[Vec<Entry>; 2]>) -> Option<[Vec<Entry>; 2]> {
+        let is_held = |entry: &Entry| self.held.clone().any(|item| self.world.entries[item] == *entry);
+        truth.filter(|[left, right]| left.iter().all(is_held) && !right.iter().any(is_held))
     }
 
     fn judge(&self, result: Result<Difference, ecmh::Error>, truth: Option<[Vec<Entry>; 2]>) {
@@ -176,7 +218,18 @@ impl Plan {
 
         let mut mine = sketch(self.remote.len());
         mine.insert_all(self.local());
-        self.judge(mine.diff(&theirs), self.truth(self.remote.len()));
+        let truth = self.truth(self.remote.len());
+        self.judge(mine.diff(&theirs), truth.clone());
+
+        // Here the local items are on the right, with their text, and one that is given twice counts once.
+        let with_text = |[mine, theirs]: [Vec<Entry>; 2]| {
+            let only_mine = self.held.clone().filter(|&item| mine.contains(&self.world.entries[item]));
+            let mut texts = Vec::from_iter(only_mine.map(|item| Entry::Item(ITEMS[item].clone())));
+            texts.sort();
+            [theirs, texts]
+        };
+        let items = self.local().iter().chain(self.local().iter().step_by(3));
+        self.judge(theirs.diff_items(items), self.audited(truth).map(with_text));
     }
 
     fn check_stream(&self) {
@@ -195,14 +248,9 @@ impl Plan {
             put_varint(&mut block, end);
         }
 
-        // A decoder also knows its own set.
-        let is_held = |entry: &Entry| self.held.clone().any(|item| self.world.entries[item] == *entry);
         let truth = self.truth(end);
         assert_eq!(decoder.is_done(), truth.is_some());
-        self.judge(
-            decoder.difference(),
-            truth.filter(|[left, right]| left.iter().all(is_held) && !right.iter().any(is_held)),
-        );
+        self.judge(decoder.difference(), self.audited(truth));
     }
 }
 
@@ -210,7 +258,7 @@ impl Plan {
 fn seeds() -> impl Iterator<Item = Vec<u8>> {
     let plans: [&[u8]; 2] =
         [&[16, 40, 0, 8, 4, 12, 0, 3, 7, 1], &[0, 2, 0, 0, 0, 0, 200, 0, 150, 1, 20, 255, 40, 90, 9]];
-    (0..4).flat_map(move |world| plans.map(|plan| [&[world], plan].concat()))
+    (0..WORLDS).flat_map(move |world| plans.map(|plan| [&[world], plan].concat()))
 }
 
 fn check(input: &[u8]) -> Result<()> {

@@ -57,11 +57,7 @@ fn check(input: &[u8]) -> Option<()> {
     macro_rules! check_family {
         ($_snake:ident, $spec:ident) => {
             if namespace.family().name() == shipped::$spec::NAME {
-                check_batch::<shipped::$spec, _>(
-                    namespace,
-                    &bytes[..accepted.len() * len],
-                    &accepted,
-                );
+                check_batch::<shipped::$spec, _>(namespace, &bytes[..accepted.len() * len], &accepted);
             }
         };
     }
@@ -80,7 +76,11 @@ fn multiple(point: &Digest, k: u128) -> Digest {
 }
 
 /// The same encodings as one batch, under each codec of the model.
-fn check_batch<S: FamilySpec<Fastest = R>, R: Representation<Model: FamilyModel>>(namespace: &Namespace, bytes: &[u8], accepted: &[bool]) {
+fn check_batch<S: FamilySpec<Fastest = R>, R: Representation<Model: FamilyModel>>(
+    namespace: &Namespace,
+    bytes: &[u8],
+    accepted: &[bool],
+) {
     let Some(curve) = namespace.curve() else { return };
     let drawn = R::Field::from_hash(&curve.constant.to_le_bytes());
     let model = R::Model::new(if S::GLS { drawn.square().square() } else { drawn }).unwrap();

@@ -39,7 +39,9 @@ fn check(input: &[u8]) -> Option<()> {
         assert_eq!(Framing::client(&limits).missing(&answer), Ok(0));
         let (kind, asked, sent) = (request[0], &request[5..], &answer[5..]);
 
-        let encode = |namespace, key| (namespace, Encoder::new(namespace, &settings(128, key), set.iter()).unwrap());
+        let encode = |namespace, key| {
+            (namespace, Encoder::new(namespace, &settings(pairing.layout, 128, key), set.iter()).unwrap())
+        };
         if kind == START {
             let is_named = |namespace: &&Namespace| asked[1..].starts_with(namespace.family().name().as_bytes());
             assert!(stream.replace(encode(set.namespaces().find(is_named).unwrap(), None)).is_none());

@@ -1,21 +1,29 @@
 //! Sketch files, with their length and final hash mended. One that is read survives a round trip, and a difference
-//! that is decoded from it accounts for every byte of it.
+//! that is decoded from it accounts for every byte of it. A scan in pieces sees what a parse of the whole does.
 
 #![no_main]
 
-use ecmh::{Difference, Entry, Hashing, Limits, Projection, Sketch, SketchHeader};
+use std::ops::Range;
+
+use ecmh::{Difference, Entry, Error, Hashing, Layout, Limits, Projection, Sketch, SketchHeader, SketchScan};
 use ecmh_fuzz::{
     in_little_memory, is_one_in, seal,
-    sets::{ITEMS, NAMESPACES, entry, settings},
+    sets::{ITEMS, LAYOUTS, NAMESPACES, entry, settings},
     sow,
 };
+use sha2::{Digest, Sha256};
 
-libfuzzer_sys::fuzz_target!(init: sow("sketch", seeds()), |input: &[u8]| in_little_memory(|| _ = check(input)));
+libfuzzer_sys::fuzz_target!(init: sow("sketch", LAYOUTS.map(seeds).concat()), |input: &[u8]| {
+    in_little_memory(|| _ = check(input));
+});
 
 const KEY: [u8; 32] = [9; 32];
-const LENGTH: std::ops::Range<usize> = 9..17;
+const LENGTH: Range<usize> = 9..17;
+/// The items that a file is compared with.
+const HELD: Range<usize> = 2..5;
 
-fn seeds() -> Vec<Vec<u8>> {
+fn seeds(layout: Layout) -> Vec<Vec<u8>> {
+    let settings = |inline, key| settings(layout, inline, key);
     let mut projected = settings(128, None);
     projected.hashing = Hashing::ProjectedIds(Projection::Gf2_127);
     let varied = [settings(0, None), settings(32, Some(KEY)), settings(4096, None), projected];
@@ -34,12 +42,13 @@ fn seeds() -> Vec<Vec<u8>> {
 }
 
 fn check(input: &[u8]) -> Option<()> {
-    assert!(SketchHeader::parse(input).is_err());
+    assert!(parse(input).is_err());
     let mut file = input.to_vec();
     file.get_mut(LENGTH)?.copy_from_slice(&(input.len() as u64 + 32).to_le_bytes());
     let (file, limits) = (seal(&file), Limits::default());
 
-    let header = SketchHeader::parse(&file).ok()?;
+    assert!(parse(&file[..file.len() - 1]).is_err() && parse(&[&file[..], &[0]].concat()).is_err());
+    let header = parse(&file).ok()?;
     let descriptor = header.descriptor();
     // Establishing a namespace takes a thousand times as long as the rest.
     let established = is_one_in(128, input).then(|| Sketch::from_bytes(&file, &limits).ok()).flatten();
@@ -53,22 +62,56 @@ fn check(input: &[u8]) -> Option<()> {
 
     let theirs = read(&file).ok()?;
     assert_eq!((theirs.cells() as u64, theirs.items(), theirs.hint()), (header.cells(), header.items(), header.hint()));
+    assert_eq!(file[8], if settings.layout == Layout::Walk { 1 } else { 2 }, "the version is not the layout's");
     let canonical = theirs.to_bytes().unwrap();
     let again = read(&canonical).unwrap();
     assert!(again.to_bytes().unwrap() == canonical && again.diff(&theirs).unwrap().is_empty());
 
     let mut mine = Sketch::with_settings(namespace, &settings, theirs.cells()).unwrap();
-    mine.insert_all(&ITEMS[2..5]);
+    mine.insert_all(&ITEMS[HELD]);
     mine.set_hint(theirs.hint()).unwrap();
-    let difference = mine.diff(&theirs).ok()?;
+    let difference = mine.diff(&theirs).ok();
+    check_items(&theirs, difference.as_ref());
+    let difference = difference?;
     assert!(apply(mine, &difference)?.to_bytes().unwrap() == canonical, "{difference:?} is not the difference");
     Some(())
+}
+
+/// The header, which a scan must also find. The file is cut around its length, around its hash, and anywhere.
+fn parse(file: &[u8]) -> Result<SketchHeader, Error> {
+    let mut cuts = vec![0, file.len()];
+    for &[start, end, low, high] in Sha256::digest(file).as_chunks().0 {
+        cuts.push(file.len().min(usize::from(start % 64)));
+        cuts.push(file.len().saturating_sub(usize::from(end % 64)));
+        cuts.push(usize::from(u16::from_le_bytes([low, high])) % (file.len() + 1));
+    }
+    cuts.sort_unstable();
+    let mut scan = SketchScan::default();
+    let scanned = cuts.windows(2).try_for_each(|cut| scan.update(&file[cut[0]..cut[1]])).and_then(|()| scan.finish());
+    let parsed = SketchHeader::parse(file);
+    assert_eq!(scanned, parsed, "cut at {cuts:?}");
+    parsed
+}
+
+/// The items must give what their sketch gave, from the other side, unless that contradicts them.
+fn check_items(theirs: &Sketch, by_sketch: Option<&Difference>) {
+    let held = Vec::from_iter(ITEMS[HELD].iter().map(|item| entry(item, theirs.settings())));
+    let is_held = |entry: &Entry| held.contains(entry);
+    let expected = by_sketch.filter(|found| found.left().iter().all(is_held) && !found.right().iter().any(is_held));
+    let by_items = theirs.diff_items(&ITEMS[HELD]).ok();
+    assert_eq!(by_items.as_ref().map(Difference::left), expected.map(Difference::right));
+    if let Some((by_items, expected)) = by_items.zip(expected) {
+        let only_held = ITEMS[HELD].iter().filter(|item| expected.left().contains(&entry(item, theirs.settings())));
+        let mut texts = Vec::from_iter(only_held.cloned().map(Entry::Item));
+        texts.sort();
+        assert_eq!(by_items.right(), texts);
+    }
 }
 
 /// The sketch of the right set, from that of the left. `None` if the right one lists a short item by its hash, which
 /// no call can imitate.
 fn apply(mut sketch: Sketch, difference: &Difference) -> Option<Sketch> {
-    let (inline, as_hash) = (sketch.settings().inline, settings(0, None));
+    let (inline, as_hash) = (sketch.settings().inline, settings(Layout::Walk, 0, None));
     let text = |listed: &Entry| match listed {
         Entry::Item(item) => Some(item.clone()),
         hash => {
