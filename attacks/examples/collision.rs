@@ -2,7 +2,7 @@
 
 use std::f64::consts::PI;
 
-use ecmh::{Settings, lab::group::Representation};
+use ecmh::{Layout, Settings, lab::group::Representation};
 use ecmh_attacks::{
     collision::{Goal, forge},
     public::CELLS,
@@ -11,30 +11,32 @@ use ecmh_attacks::{
 };
 
 fn main() {
-    for goal in [Goal::Digest, Goal::Sketch] {
+    for goal in [Goal::Digest, Goal::Sketch(Layout::Walk), Goal::Sketch(Layout::Trees)] {
         forge_for_one_epoch::<Binary43>(goal);
     }
     keep_the_curve::<Binary37>(4096);
 }
 
 fn forge_for_one_epoch<S: ToyFamily>(goal: Goal) {
-    let ([now, next], settings) = ([0, 1].map(select::<S>), Settings::default());
+    let [now, next] = [0, 1].map(select::<S>);
     let mut rho = Rho::new(&now);
     let peers = forge(&now, &mut rho, goal);
     let logs = peers.differences() / 2;
     println!("{}, {goal:?}: {logs} logarithms take {}.", S::NAME, cost(rho.steps, &now));
     println!("  The sets differ in {} items.", peers.differences());
 
-    if goal == Goal::Digest {
-        let ([left, right], [next_left, next_right]) = (peers.digests(&now.namespace), peers.digests(&next.namespace));
-        assert!(left == right && next_left != next_right);
-        println!("  This epoch: {left} and {right}\n  The next:   {next_left} and {next_right}");
-    } else {
-        let [left, right] = peers.sketches(&now.namespace, &settings);
+    if let Goal::Sketch(layout) = goal {
+        let settings = Settings::new(layout);
+        let [left, right] = peers.sketches(&now.namespace, &settings, CELLS);
         assert!(left.diff(&right).unwrap().is_empty() && peers.reconcile(&now.namespace, &settings).0.is_empty());
+        assert!(peers.need_more_than(&next.namespace, &settings, CELLS));
         let (difference, cells) = peers.reconcile(&next.namespace, &settings);
         assert!(peers.differ_by(&difference));
         println!("  This epoch: equal after {CELLS} cells\n  The next:   all found after {cells} cells");
+    } else {
+        let ([left, right], [next_left, next_right]) = (peers.digests(&now.namespace), peers.digests(&next.namespace));
+        assert!(left == right && next_left != next_right);
+        println!("  This epoch: {left} and {right}\n  The next:   {next_left} and {next_right}");
     }
 }
 
@@ -70,7 +72,9 @@ fn a_forged_digest_lasts_one_epoch() {
 
 #[test]
 fn a_forged_sketch_lasts_one_epoch() {
-    forge_for_one_epoch::<Binary31>(Goal::Sketch);
+    for layout in [Layout::Walk, Layout::Trees] {
+        forge_for_one_epoch::<Binary31>(Goal::Sketch(layout));
+    }
 }
 
 #[test]

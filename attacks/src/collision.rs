@@ -3,13 +3,19 @@
 //! Items come in couples, of which each set gets one. A couple adds ±(P − Q) to the difference of the sums, and the
 //! sign is the attacker's to choose. With the logarithms of those points, that is a problem about integers modulo r.
 //!
-//! A sketch also sums counts, labels and bytes. So its couples are taken from the items that are in no early cell but
-//! the first, and the two of a couple always differ in the same bit, which an even number of couples cancel.
+//! A sketch also sums counts, labels and bytes. So its items are all as long, and are all in the same early cells, and
+//! the last couple is chosen to make the bytes of them all cancel.
 
-use ecmh::lab::group::{Group, Pair, Representation};
+use ecmh::{
+    Layout,
+    lab::{
+        Generator,
+        group::{Group, Pair, Representation},
+    },
+};
 
 use crate::{
-    public::{Salted, Schedule},
+    public::{CELLS, Salted, Schedule},
     rho::Rho,
     toys::Toy,
     victims::Peers,
@@ -21,16 +27,23 @@ use crate::{
 pub enum Goal {
     /// `ecmh::Digest`.
     Digest,
-    /// The first [`CELLS`](crate::public::CELLS) cells of `ecmh::Sketch`.
-    Sketch,
+    /// The first [`CELLS`] cells of `ecmh::Sketch`, in a layout.
+    Sketch(Layout),
 }
 
 /// Forges in a namespace whose group has prime order, with a solver for its curve. It takes one logarithm a couple.
 pub fn forge<R: Representation>(toy: &Toy<R>, rho: &mut Rho<R>, goal: Goal) -> Peers {
     let salted = Salted::new(if goal == Goal::Digest { "digest" } else { "item" }, toy.namespace.beacon());
-    let fits = |item: &Vec<u8>| goal == Goal::Digest || Schedule::Direct.cells(&salted.hash(item)) == 1;
-    let couples = (0u64..).map(|i| ["b", "c"].map(|side| format!("{i:09}{side}").into_bytes()));
-    let couples = Vec::from_iter(couples.filter(|couple| couple.iter().all(fits)).take(wagner::terms(toy.r)));
+    let couples = match goal {
+        Goal::Digest => {
+            let couple = |i| ["b", "c"].map(|side| format!("{i:09}{side}").into_bytes());
+            Vec::from_iter((0..wagner::terms(toy.r)).map(couple))
+        }
+        Goal::Sketch(layout) => {
+            let schedule = Schedule::new(layout, Generator::Xoroshiro128, toy.namespace.beacon());
+            cancelling(wagner::terms(toy.r), &salted, &schedule)
+        }
+    };
 
     let logs = Vec::from_iter(couples.iter().map(|couple| {
         let mut points = toy.map(&couple.each_ref().map(|item| salted.hash(item)));
@@ -44,4 +57,18 @@ pub fn forge<R: Representation>(toy: &Toy<R>, rho: &mut Rho<R>, goal: Goal) -> P
         couples.iter().enumerate().map(move |(i, couple)| couple[(signs >> i & 1) as usize ^ side].clone())
     };
     Peers([0, 1].map(|side| deal(side).collect()))
+}
+
+/// This many couples of distinct four-byte items that share their first [`CELLS`] cells, and whose XOR is zero.
+pub fn cancelling(couples: usize, salted: &Salted, schedule: &Schedule) -> Vec<[Vec<u8>; 2]> {
+    // On the walk an item can be in the first cell alone. On the trees it has at least three paths.
+    let wanted: &[usize] = if schedule.layout == Layout::Walk { &[0] } else { &[0, 2, 3] };
+    let fits = |item: u32| schedule.cells(&salted.hash(&item.to_le_bytes()), CELLS) == wanted;
+    let mut fitting = (0..).filter(|&item| fits(item));
+    let mut items = Vec::from_iter(fitting.by_ref().take(2 * couples - 2));
+    let sum = items.iter().fold(0, |sum, item| sum ^ item);
+    assert_ne!(sum, 0, "the last two items must differ");
+    let last = fitting.find(|&item| item ^ sum > item && fits(item ^ sum)).expect("one in some hundreds fits");
+    items.extend([last, last ^ sum]);
+    items.as_chunks().0.iter().map(|couple| couple.map(|item| item.to_le_bytes().to_vec())).collect()
 }

@@ -12,6 +12,7 @@ pub mod preimages;
 pub mod public;
 pub mod rho;
 mod sample;
+pub mod stall;
 pub mod toys;
 pub mod victims;
 mod wagner;

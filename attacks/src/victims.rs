@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use ecmh::{Beacon, Decoder, Difference, Encoder, Entry, Family, Limits, Namespace, Settings, Sketch};
+use ecmh::{Beacon, Decoder, Difference, Encoder, Entry, ErrorKind, Family, Limits, Namespace, Settings, Sketch};
 
 use crate::public::CELLS;
 
@@ -20,7 +20,7 @@ pub fn namespace(family: Family) -> Namespace {
     Namespace::from_certificate(&fs::read(&path).expect(&path)).unwrap()
 }
 
-/// The items that only the left peer holds, and those that only the right one does. Both also hold a thousand others.
+/// The items that only the left peer holds, and those that only the right one does. Both also hold a hundred others.
 pub struct Peers(pub [Vec<Vec<u8>>; 2]);
 
 impl Peers {
@@ -31,7 +31,7 @@ impl Peers {
 
     /// The two whole sets.
     pub fn sets(&self) -> [Vec<Vec<u8>>; 2] {
-        self.0.clone().map(|own| (0..1000).map(|i| format!("shared {i}").into_bytes()).chain(own).collect())
+        self.0.clone().map(|own| (0..100).map(|i| format!("shared {i}").into_bytes()).chain(own).collect())
     }
 
     /// Each set's digest.
@@ -43,13 +43,20 @@ impl Peers {
         })
     }
 
-    /// Each set's sketch of [`CELLS`] cells.
-    pub fn sketches(&self, namespace: &Namespace, settings: &Settings) -> [Sketch; 2] {
+    /// Each set's sketch.
+    pub fn sketches(&self, namespace: &Namespace, settings: &Settings, cells: usize) -> [Sketch; 2] {
         self.sets().map(|set| {
-            let mut sketch = Sketch::with_settings(namespace, settings, CELLS).unwrap();
+            let mut sketch = Sketch::with_settings(namespace, settings, cells).unwrap();
             sketch.insert_all(set);
             sketch
         })
+    }
+
+    /// Whether sketches of this length end by asking for more cells, against each other and against the items.
+    pub fn need_more_than(&self, namespace: &Namespace, settings: &Settings, cells: usize) -> bool {
+        let ([left, right], [_, items]) = (self.sketches(namespace, settings, cells), self.sets());
+        let results = [left.diff(&right), left.diff_items(items)];
+        results.iter().all(|result| result.as_ref().is_err_and(|error| error.kind() == ErrorKind::NeedMoreCells))
     }
 
     /// Streams blocks of [`CELLS`] cells until the decoder is done. Gives its answer, and the cells that it took.

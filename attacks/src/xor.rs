@@ -5,12 +5,12 @@
 //! target's vector, and an odd number of them sum to it. Deal those and the target evenly to two sets. Counts and labels
 //! then cancel as well, and the early cells of the two sets are the same.
 
-use ecmh::{Beacon, lab::Generator};
+use ecmh::Beacon;
 use rand::{RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 
 use crate::{
-    public::{Salted, Schedule},
+    public::{CELLS, Salted, Schedule},
     victims::Peers,
 };
 
@@ -18,13 +18,13 @@ use crate::{
 pub type Item = [u8; 7];
 
 /// Two sets that look equal, although the left one alone holds `target`. Also gives the number of items tried.
-pub fn hide(target: Item, beacon: Beacon, generator: Generator) -> (Peers, u64) {
-    let (salted, schedule) = (Salted::new("item", beacon), Schedule::new(generator, beacon));
+pub fn hide(target: Item, beacon: Beacon, schedule: &Schedule) -> (Peers, u64) {
+    let salted = Salted::new("item", beacon);
     let vector = |item: &Item| {
         let bytes = salted.hash(item).into_iter().take(8).chain(*item);
         bytes.fold(1, |vector, byte| vector << 8 | u128::from(byte))
     };
-    let cells = |item: &Item| schedule.cells(&salted.hash(item));
+    let cells = |item: &Item| schedule.cells(&salted.hash(item), CELLS);
 
     let (mut rng, mut tried, wanted) = (Xoshiro256PlusPlus::seed_from_u64(0), 0, cells(&target));
     let (mut basis, mut items) = (Basis::default(), Vec::new());
