@@ -38,9 +38,12 @@ fn assert_finds(case: &Case, found: &Difference, removed: &case::Set, entry: imp
 fn every_sketch_opens() {
     for case in case::all() {
         let (file, limits) = (case.file("sketch"), Limits::default());
-        let sketch = match case.settings.schedule_key {
-            Some(_) => Sketch::from_bytes_in(&case.namespace, &case.settings, &file, &limits).unwrap(),
-            None => Sketch::from_bytes(&file, &limits).unwrap(),
+        // Finding a binary curve is slow, so version 2 does it once for each family.
+        let stands_alone = case.version == 1 || case.name == format!("v2/{}", case.namespace.family());
+        let sketch = if stands_alone && case.settings.schedule_key.is_none() {
+            Sketch::from_bytes(&file, &limits).unwrap()
+        } else {
+            Sketch::from_bytes_in(&case.namespace, &case.settings, &file, &limits).unwrap()
         };
         assert_eq!((sketch.namespace(), sketch.settings()), (&case.namespace, &case.settings));
         let items = case.server.len() as i64 - case.removed.len() as i64;
