@@ -6,6 +6,7 @@
 
 pub mod goals;
 pub mod inputs;
+pub mod shapes;
 pub mod sizing;
 pub mod subjects;
 pub mod suites;

@@ -9,7 +9,7 @@ use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 use clap::Parser;
-use ecmh_bench::{goals, suites, timing::Profile, tools};
+use ecmh_bench::{goals, shapes::SHAPES, sizing, suites, timing::Profile, tools};
 use regex::Regex;
 use run::Run;
 
@@ -27,6 +27,13 @@ enum Command {
         #[arg(long, value_enum, default_value_t = Profile::Quick)]
         profile: Profile,
     },
+    /// Count the cells that differences take in each layout, and print them
+    Cells {
+        #[arg(long, value_enum, default_value_t = Profile::Quick)]
+        profile: Profile,
+    },
+    /// Simulate other shapes of the trees, and print the mean and the 99th percentile of their cells for a difference
+    Shapes,
     /// Measure the goals and the suites into a new run, and print its folder
     Record {
         /// Only the goals and benchmarks whose names match this regular expression; `cells` names the trials of sizing
@@ -68,6 +75,21 @@ fn main() -> Result<()> {
             let is_chosen = |goal: &goals::Goal| only.as_ref().is_none_or(|only| only.is_match(&goal.blank.name));
             ensure!(goals::all().iter().any(is_chosen), "no goal matches; `ecmh-bench list` names them");
             goals::print(only.as_ref(), profile)?;
+        }
+        Command::Cells { profile } => {
+            let mut table = csv::Writer::from_writer(std::io::stdout());
+            sizing::sweep(profile)?.iter().try_for_each(|sizing| table.serialize(sizing))?;
+        }
+        Command::Shapes => {
+            for shape in SHAPES {
+                println!("{shape:?}: {:.2} additions", shape.additions());
+                for (d, trials) in [(30, 4000), (100, 4000), (1000, 1000), (10_000, 100)] {
+                    let cells = shape.cells_needed(d, trials);
+                    let (mean, p99) =
+                        (cells.iter().sum::<usize>() as f64 / trials as f64, cells[99 * trials / 100 - 1]);
+                    println!("  d = {d}: {:.3} / {:.2}", mean / d as f64, p99 as f64 / d as f64);
+                }
+            }
         }
         Command::Record { only, profile, output } => {
             record::record(only, profile, &output.unwrap_or(tools::root().join("target/bench-runs")))?;

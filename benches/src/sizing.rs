@@ -1,7 +1,7 @@
 //! How many cells a difference takes: a count, the same on every machine.
 
 use anyhow::Result;
-use ecmh::{Decoder, Encoder, Limits, Sketch};
+use ecmh::{Decoder, Encoder, Layout, Limits, Settings};
 use serde::{Deserialize, Serialize};
 
 use crate::{inputs, subjects::Subject, timing::Profile};
@@ -9,6 +9,8 @@ use crate::{inputs, subjects::Subject, timing::Profile};
 /// The cells after which the rateless decoder was done, over trials with one size of difference.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Sizing {
+    /// The name of the layout.
+    pub layout: String,
     /// The size of the difference.
     pub differences: usize,
     /// The number of trials.
@@ -25,18 +27,23 @@ pub struct Sizing {
 
 /// Trials at each size, the more the smaller it is.
 pub fn sweep(profile: Profile) -> Result<Vec<Sizing>> {
-    let sizes = [(2, 4000), (4, 4000), (10, 4000), (30, 4000), (100, 2000), (1000, 1000), (10_000, 200)];
-    let trials = |quick: usize| profile.scale(quick) * profile.pick([1, 1, 20]);
-    sizes.into_iter().map(|(differences, quick)| measure(differences, trials(quick))).collect()
+    let (small, large) =
+        ([1, 2, 4, 10, 30, 100, 300, 1000].map(|d| (d, 4000)), [(3000, 1000), (10_000, 300), (100_000, 100)]);
+    let mut sizings = Vec::new();
+    for layout in [Layout::Trees, Layout::Walk] {
+        for (differences, quick) in small.into_iter().chain(large) {
+            sizings.push(measure(layout, differences, profile.scale(quick) * profile.pick([1, 1, 20]))?);
+        }
+    }
+    Ok(sizings)
 }
 
-/// The schedule does not depend on the group, so the cheapest serves.
-fn measure(differences: usize, trials: usize) -> Result<Sizing> {
-    let subject = Subject::xor();
-    let namespace = subject.namespace()?;
+/// A layout does not depend on the group, so the cheapest serves.
+pub(crate) fn measure(layout: Layout, differences: usize, trials: usize) -> Result<Sizing> {
+    let (namespace, settings) = (Subject::xor().namespace()?, Settings::new(layout));
     let trial = |seed| -> Result<usize> {
         let sets = inputs::sets(0, differences, (differences as u64) << 32 | seed);
-        let [local, remote] = sets.map(|set| Encoder::new(&namespace, &subject.settings, set));
+        let [local, remote] = sets.map(|set| Encoder::new(&namespace, &settings, set));
         let (mut decoder, mut remote) = (Decoder::new(local?, &Limits::default()), remote?);
         // A cell yields one item at most, so the first d can go together.
         decoder.push(&remote.next_block(differences)?)?;
@@ -47,16 +54,16 @@ fn measure(differences: usize, trials: usize) -> Result<Sizing> {
     };
     let mut cells = (0..trials as u64).map(trial).collect::<Result<Vec<_>>>()?;
     cells.sort_unstable();
-    let (mean, provided) = (cells.iter().sum::<usize>() as f64 / trials as f64, Sketch::cells_for(differences));
+    let (mean, provided) = (cells.iter().sum::<usize>() as f64 / trials as f64, layout.cells_for(differences));
     let (p99, enough) = (cells[(99 * trials).div_ceil(100) - 1], cells.partition_point(|&cells| cells <= provided));
-    Ok(Sizing { differences, trials, mean, p99, provided, enough })
+    Ok(Sizing { layout: layout.to_string(), differences, trials, mean, p99, provided, enough })
 }
 
 #[cfg(test)]
 mod tests {
     #[test]
     fn a_hundred_differences_take_the_papers_cells() {
-        let sizing = super::measure(100, 300).unwrap();
+        let sizing = super::measure(ecmh::Layout::Walk, 100, 300).unwrap();
         assert!((141.0..150.0).contains(&sizing.mean), "{sizing:?}");
         assert!(sizing.mean < sizing.p99 as f64 && sizing.enough >= 294, "{sizing:?}");
     }

@@ -92,11 +92,7 @@ pub struct Subject {
 impl Subject {
     /// Every subject of this build.
     pub fn all() -> Vec<Self> {
-        let mut siphash = Self::reference("xor-siphash", Kind::Xor, Xor);
-        siphash.settings = siphash.settings.with_generator(Generator::Mcg64);
-        siphash.settings.hashing = Hashing::SipHash;
-
-        let mut all = vec![Self::xor(), siphash];
+        let mut all = vec![Self::xor(), Self::xor_siphash()];
         macro_rules! list {
             ($_snake:ident, $representation:ident, $family:ident) => {
                 all.push(Self::curve::<shipped::$family, shipped::$representation>())
@@ -114,6 +110,14 @@ impl Subject {
     /// The subject named [`XOR`].
     pub fn xor() -> Self {
         Self::reference(XOR, Kind::Xor, Xor)
+    }
+
+    /// The RIBLT paper's insecure checksum, in our engine.
+    pub fn xor_siphash() -> Self {
+        let mut subject = Self::reference("xor-siphash", Kind::Xor, Xor);
+        subject.settings = subject.settings.with_generator(Generator::Mcg64);
+        subject.settings.hashing = Hashing::SipHash;
+        subject
     }
 
     /// Its group on the back end in use.

@@ -4,13 +4,13 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
 use ecmh::{
-    Digest, Encoder, Limits, LiveSet, Namespace, Settings, Sketch,
+    Digest, Encoder, Layout, Limits, LiveSet, Namespace, Settings, Sketch,
     session::{Client, Offer, Server, Step},
 };
 
 #[cfg(feature = "peers")]
 use super::peers;
-use super::{Goal, with_feature};
+use super::{Goal, by_cpu, process, with_feature};
 use crate::{
     inputs::{self, CELLS, Item},
     subjects::{Kind, Subject},
@@ -41,9 +41,9 @@ const SHA256: &str = "yardstick `sha256`";
 const LIVE_ITEMS: usize = 100_000;
 
 pub fn goals() -> Vec<Goal> {
-    let labels = ["Encode 3500 items into 1350 cells", SIPHASH];
-    let mut goals = vec![Goal::ratio("encode-siphash", labels, Some(1.0), |_| {
-        Ok([riblt::encode(namespace()?, Settings::default(), CELLS)?, riblt::scalar_encode("siphash", CELLS)?])
+    let labels = ["Encode 3500 items into 1350 cells, trees", SIPHASH];
+    let mut goals = vec![Goal::ratio("encode-siphash", labels, by_cpu([0.55, 0.95, 1.8]), |_| {
+        Ok([riblt::encode(namespace()?, trees(), CELLS)?, riblt::scalar_encode("siphash", CELLS)?])
     })];
     for subject in Subject::all().into_iter().filter(|s| s.facts.is_shipped && s.facts.kind != Kind::Xor) {
         let family = subject.facts.family.clone();
@@ -54,13 +54,25 @@ pub fn goals() -> Vec<Goal> {
     let labels = ["Encode 3500 items, the best family of odd characteristic", SHA256];
     goals.push(Goal::ratio("encode-best-odd", labels, Some(3.5), |profile| against_sha256(&best_odd(profile)?)));
 
-    for d in [1000, 100_000] {
-        let labels = [&format!("Decode from bytes, d = {d}"), SIPHASH];
-        goals.push(Goal::ratio(&format!("decode-{d}"), labels, Some(1.25), move |profile| {
+    for (d, at_most) in [(1000, by_cpu([1.0, 1.25, 2.0])), (100_000, Some(1.25))] {
+        let labels = [&format!("Decode from bytes, d = {d}, trees"), SIPHASH];
+        goals.push(Goal::ratio(&format!("decode-{d}"), labels, at_most, move |profile| {
             let d = profile.scale(d);
-            Ok([riblt::peel(namespace()?, Settings::default(), d)?, riblt::scalar_peel("siphash", d)?])
+            Ok([riblt::peel(namespace()?, trees(), d)?, riblt::scalar_peel("siphash", d)?])
         }));
     }
+
+    // Against the yardstick, a better layout and batches hide the price of the curve. These show it.
+    goals.extend([
+        price("sketch", "Encode 2^22 items into 1350 cells", |profile, namespace, settings| {
+            encode_many(namespace, settings, profile.scale(process::ITEMS), CELLS)
+        }),
+        price("many-cells", "Encode 2^22 items into 135000 cells", |profile, namespace, settings| {
+            encode_many(namespace, settings, profile.scale(process::ITEMS), process::MANY_CELLS)
+        }),
+        price("encode", "Encode 3500 items", |_, namespace, settings| riblt::encode(namespace, settings, CELLS)),
+        price("decode", "Decode from bytes, d = 1000", |_, namespace, settings| riblt::peel(namespace, settings, 1000)),
+    ]);
 
     let what = "Reconcile 10^6 IDs a side, d = 1000 not known beforehand";
     goals.extend([
@@ -73,8 +85,9 @@ pub fn goals() -> Vec<Goal> {
         Goal::ratio("digest", ["Digest a 32-byte item, in bulk", "`solana-lattice-hash`"], Some(0.2), |profile| {
             digest(profile, with_feature!("peers", peers::lattice_hash)?)
         }),
-        Goal::ratio("scale", ["Encode an item among 10^8", "among 10^7"], Some(1.2), |profile| {
-            Ok([encode_stream(profile.scale(100_000_000))?, encode_stream(profile.scale(10_000_000))?])
+        Goal::ratio("scale", ["Encode an item among 10^8", "among 10^6"], Some(1.2), |profile| {
+            let encode = |items| encode_many(namespace()?, trees(), profile.scale(items), CELLS);
+            Ok([encode(100_000_000)?, encode(1_000_000)?])
         }),
         Goal::ratio("live-insert", ["One insertion into a live set of 10^5 items", SIPHASH], None, |profile| {
             Ok([live_insert(profile)?, riblt::scalar_encode("siphash", CELLS)?])
@@ -91,6 +104,19 @@ pub fn goals() -> Vec<Goal> {
 
 fn namespace() -> Result<Namespace> {
     Ok(Namespace::new(inputs::beacon(0))?)
+}
+
+fn trees() -> Settings {
+    Settings::new(Layout::Trees)
+}
+
+/// Some work on the default family, over the same with the paper's XOR checksum in our own engine and layout.
+fn price(name: &str, what: &str, work: fn(Profile, Namespace, Settings) -> Result<Work>) -> Goal {
+    Goal::ratio(&format!("price-{name}"), [&format!("{what}, trees"), "`xor-siphash`, trees"], None, move |profile| {
+        let mut xor = Subject::xor_siphash();
+        xor.settings.layout = Layout::Trees;
+        Ok([work(profile, namespace()?, trees())?, work(profile, xor.namespace()?, xor.settings)?])
+    })
 }
 
 fn against_sha256(subject: &Subject) -> Result<[Work; 2]> {
@@ -115,7 +141,7 @@ fn reconcile(profile: Profile, peer: fn(&[Vec<Item>; 2]) -> Result<usize>) -> Re
     let sets = inputs::sets(profile.scale(1_000_000) - differences / 2, differences, 0);
     let theirs = sets.clone();
     let ours = Work::new(1, move || {
-        let [local, remote] = sets.each_ref().map(|set| Encoder::new(&namespace, &Settings::default(), set));
+        let [local, remote] = sets.each_ref().map(|set| Encoder::new(&namespace, &trees(), set));
         riblt::exchange([local?, remote?], differences)
     });
     Ok([
@@ -136,10 +162,9 @@ fn digest(profile: Profile, peer: fn(&[Item]) -> [u8; 32]) -> Result<[Work; 2]> 
 }
 
 /// The items are made as they are needed, at a few nanoseconds each.
-fn encode_stream(items: usize) -> Result<Work> {
-    let namespace = namespace()?;
+fn encode_many(namespace: Namespace, settings: Settings, items: usize, cells: usize) -> Result<Work> {
     Ok(Work::new(items, move || {
-        let mut sketch = Sketch::new(&namespace, CELLS)?;
+        let mut sketch = Sketch::with_settings(&namespace, &settings, cells)?;
         sketch.insert_all(inputs::stream(0).take(items));
         Ok(sketch)
     }))

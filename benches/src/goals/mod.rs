@@ -14,6 +14,7 @@ mod selection;
 use std::fmt;
 
 use anyhow::{Result, ensure};
+use ecmh::lab::backend::{Backend, Isa};
 use regex::Regex;
 use serde::{Deserialize, Serialize};
 
@@ -40,6 +41,15 @@ pub fn all() -> Vec<Goal> {
         .into_iter()
         .flatten()
         .collect()
+}
+
+/// The bound for the back end in use, of those for VPCLMULQDQ with AVX-512, with AVX2, and for none.
+fn by_cpu([avx512, avx2, other]: [f64; 3]) -> Option<f64> {
+    Some(match Backend::cached().isa() {
+        Isa::Avx512 => avx512,
+        Isa::Avx2 => avx2,
+        _ => other,
+    })
 }
 
 /// Measures the goals whose names match, and shows each outcome to `report` as it comes.

@@ -12,37 +12,41 @@ use anyhow::{Result, ensure};
 use ecmh::lab::backend::Backend;
 use tempfile::TempDir;
 
-use super::Goal;
+use super::{Goal, by_cpu};
 use crate::{
     inputs::{self, CELLS},
     timing::{Profile, Work},
     tools::{self, Baseline, Gap},
 };
 
-const ITEMS: usize = 1 << 22;
-const MANY_CELLS: usize = 135_000;
+pub const ITEMS: usize = 1 << 22;
+pub const MANY_CELLS: usize = 135_000;
 const UNIQUE: &str = "--assume-unique";
 
 pub fn goals() -> Vec<Goal> {
     let mut goals = Vec::from(
         [
-            ("sketch-siphash", "siphash", CELLS, None, Some(0.75)),
-            ("sketch-sha256", "sha256", CELLS, None, Some(1.0)),
-            ("sketch-many-cells", "siphash", MANY_CELLS, None, Some(1.0)),
-            ("sketch-avx2", "sha256", CELLS, Some("avx2"), None),
-            ("sketch-pclmul", "sha256", CELLS, Some("pclmul"), Some(1.5)),
-            ("sketch-portable", "sha256", CELLS, Some("portable"), Some(10.0)),
+            ("sketch-siphash", "trees", "siphash", CELLS, None, by_cpu([0.4, 0.8, 1.5])),
+            ("sketch-many-cells", "trees", "siphash", MANY_CELLS, None, by_cpu([0.35, 0.6, 0.9])),
+            ("sketch-walk", "walk", "siphash", CELLS, None, None),
+            ("sketch-walk-many-cells", "walk", "siphash", MANY_CELLS, None, None),
+            ("sketch-sha256", "walk", "sha256", CELLS, None, Some(1.0)),
+            ("sketch-avx2", "walk", "sha256", CELLS, Some("avx2"), None),
+            ("sketch-pclmul", "walk", "sha256", CELLS, Some("pclmul,hash=plain,schedule=plain"), Some(1.5)),
+            ("sketch-portable", "walk", "sha256", CELLS, Some("portable"), Some(10.0)),
         ]
-        .map(|(name, hashing, cells, backend, at_most)| {
+        .map(|(name, layout, hashing, cells, backend, at_most)| {
             let on = backend.map(|backend| format!(", on `{backend}`")).unwrap_or_default();
-            let labels = [format!("`ecmh sketch`, 2^22 items, {cells} cells{on}"), format!("yardstick `{hashing}`")];
-            Goal::ratio(name, [&labels[0], &labels[1]], at_most, move |profile| {
-                against_yardstick(profile.scale(ITEMS), cells, hashing, backend)
+            let what = format!("`ecmh sketch`, 2^22 items, {cells} cells, {layout}{on}");
+            Goal::ratio(name, [&what, &format!("yardstick `{hashing}`")], at_most, move |profile| {
+                against_yardstick(profile.scale(ITEMS), cells, [layout, hashing], backend)
             })
         }),
     );
-    let labels = ["`ecmh sketch` and `ecmh diff`, 10^6 lines of 64 characters", "`sort` and `comm`"];
-    goals.push(Goal::ratio("files", labels, Some(0.4), against_sort));
+    let labels = ["`ecmh sketch` and `ecmh diff`, 10^6 IDs in hex", "`sort` and `comm`"];
+    goals.push(Goal::ratio("files", labels, by_cpu([0.2, 0.3, 0.4]), |profile| against_sort(profile, "hex")));
+    let labels = ["The same files, read as lines of 64 characters", labels[1]];
+    goals.push(Goal::ratio("files-lines", labels, Some(0.4), |profile| against_sort(profile, "lines")));
     goals.push(Goal::ratio("threads", ["`ecmh sketch`, 2^22 items, two threads", "one thread"], Some(0.6), threads));
     for cells in [CELLS, MANY_CELLS] {
         let what = format!("Peak memory, 2^22 items, {cells} cells, `{UNIQUE}`");
@@ -84,12 +88,18 @@ fn on_folder(folder: TempDir, items: usize, [mut first, mut second]: [Command; 2
     [first, Work::new(items, move || tools::output(&mut second))]
 }
 
-fn against_yardstick(items: usize, cells: usize, hashing: &str, backend: Option<&str>) -> Result<[Work; 2]> {
+fn against_yardstick(
+    items: usize,
+    cells: usize,
+    [layout, hashing]: [&str; 2],
+    backend: Option<&str>,
+) -> Result<[Work; 2]> {
     if let Some(name) = backend {
         ensure!(name.parse::<Backend>().is_ok(), Gap(format!("this CPU lacks {name}")));
     }
     let folder = raw_items(items)?;
-    let (mut ours, mut theirs) = (sketch(&folder, cells, 1, &[UNIQUE])?, Baseline::Native.command()?);
+    let (mut ours, mut theirs) =
+        (sketch(&folder, cells, 1, &[UNIQUE, "--layout", layout])?, Baseline::Native.command()?);
     ours.envs(backend.map(|name| ("ECMH_BACKEND", name)));
     theirs.args([hashing, "sketch"]).arg(folder.path().join("items")).arg(cells.to_string());
     Ok(on_folder(folder, items, [ours, theirs]))
@@ -103,7 +113,7 @@ fn threads(profile: Profile) -> Result<[Work; 2]> {
 }
 
 /// Both get one thread, and `sort` its fastest locale.
-fn against_sort(profile: Profile) -> Result<[Work; 2]> {
+fn against_sort(profile: Profile, format: &str) -> Result<[Work; 2]> {
     let (shell, _, _) = (tools::installed("sh")?, tools::installed("sort")?, tools::installed("comm")?);
     let (folder, lines, differences) = (TempDir::new()?, profile.scale(1_000_000), 1000);
     for (name, set) in ["a", "b"].into_iter().zip(inputs::sets(lines - differences / 2, differences, 0)) {
@@ -113,12 +123,17 @@ fn against_sort(profile: Profile) -> Result<[Work; 2]> {
     }
     let (ecmh, beacon) = (tools::ecmh()?, inputs::beacon(0).to_string());
     let mut commands = [
-        r#""$0" sketch a --diffs 1000 --beacon "$1" --threads 1 -o a.sketch && "$0" diff a.sketch b --threads 1"#,
+        r#""$0" sketch a --format "$2" --diffs 1000 --beacon "$1" --threads 1 -o s && "$0" diff s b --threads 1"#,
         "sort -u --parallel=1 a >a.sorted && sort -u --parallel=1 b >b.sorted && comm -3 a.sorted b.sorted",
     ]
     .map(|script| {
         let mut command = Command::new(&shell);
-        command.args(["-c", script]).arg(ecmh.get_program()).arg(&beacon).current_dir(&folder).env("LC_ALL", "C");
+        command
+            .args(["-c", script])
+            .arg(ecmh.get_program())
+            .args([&beacon, format])
+            .current_dir(&folder)
+            .env("LC_ALL", "C");
         command
     });
     for command in &mut commands {

@@ -159,7 +159,11 @@ fn cells(page: &mut Page, run: &Run) {
         let each = [sizing.mean, sizing.p99 as f64, sizing.provided as f64]
             .map(|cells| digits(cells / sizing.differences as f64));
         let enough = format!("{:.1}%", 100.0 * sizing.enough as f64 / sizing.trials as f64);
-        [sizing.differences.to_string(), sizing.trials.to_string()].into_iter().chain(each).chain([enough]).collect()
+        [sizing.layout.clone(), sizing.differences.to_string(), sizing.trials.to_string()]
+            .into_iter()
+            .chain(each)
+            .chain([enough])
+            .collect()
     });
-    page.table(&[">d", ">Trials", ">Mean", ">99th percentile", ">`--diffs d`", ">Was enough"], rows);
+    page.table(&["Layout", ">d", ">Trials", ">Mean", ">99th percentile", ">`--diffs d`", ">Was enough"], rows);
 }

@@ -5,6 +5,7 @@
 //! | `riblt/encode/SUBJECT/CELLS` | item | allocating a sketch and inserting [`ITEMS`] items |
 //! | `riblt/peel/SUBJECT/D` | difference | reading a sketch's bytes, subtracting the local one, and peeling |
 //! | `riblt/stream/SUBJECT/D` | difference | both sides of a rateless exchange, their items already mapped |
+//! | `trees/encode`, `trees/peel` | | the same in the other layout; the rest are on the walk |
 //! | `backend/encode/SUBJECT/BACKEND` | item | encoding into [`CELLS`] cells |
 //! | `schedule/GENERATOR/xor-sha256/CELLS` | item | encoding with the cheapest group |
 //! | `hashing/HASHING/SUBJECT/CELLS` | item | encoding; with XOR and one cell, little but the hash |
@@ -13,7 +14,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Result, ensure};
 use ecmh::{
-    Decoder, Encoder, Limits, Namespace, Settings, Sketch,
+    Decoder, Encoder, Layout, Limits, Namespace, Settings, Sketch,
     lab::{self, backend::Backend},
 };
 
@@ -68,6 +69,12 @@ pub fn list(cases: &mut Cases, subjects: &[Subject]) {
                 add(scope, (format!("schedule/{generator}").as_str(), cells), subject.clone(), encode);
             }
         }
+        if facts.is_shipped {
+            let mut subject = subject.clone();
+            subject.settings.layout = Layout::Trees;
+            add(Headline, ("trees/encode", CELLS), subject.clone(), encode);
+            add(Headline, ("trees/peel", 1000), subject, peel);
+        }
         for backend in Backend::available().filter(|_| facts.is_shipped && facts.kind != Kind::Xor) {
             let subject = subject.clone();
             cases.add(Headline, ("backend/encode", name, backend), move || {
@@ -113,7 +120,8 @@ pub fn peel(namespace: Namespace, settings: Settings, differences: usize) -> Res
     let mut pairs = Vec::new();
     for seed in 0.. {
         let sets = inputs::sets(0, differences, seed);
-        let [local, remote] = sets.map(|set| sketch(&namespace, &settings, &set, Sketch::cells_for(differences)));
+        let cells = settings.layout.cells_for(differences);
+        let [local, remote] = sets.map(|set| sketch(&namespace, &settings, &set, cells));
         let (local, remote) = (local?, remote?);
         // One such sketch in a few hundred is too short, and is passed over.
         if local.diff(&remote).is_ok_and(|difference| difference.len() == differences) {
@@ -132,7 +140,7 @@ pub fn peel(namespace: Namespace, settings: Settings, differences: usize) -> Res
     }))
 }
 
-/// The same by the yardstick, with as many cells.
+/// The same by the yardstick, with as many cells as the walk takes.
 pub fn scalar_peel(hashing: &str, differences: usize) -> Result<Work> {
     let [d, cells, instances] =
         [differences, Sketch::cells_for(differences), instances(differences)].map(|n| n.to_string());

@@ -85,11 +85,12 @@ impl Hasher {
         match self {
             Self::Sha256(salted) => salted.hash_all(symbols, hashes),
             Self::Projected(salted, projector) => projector.hash_all(salted, symbols, hashes),
-            // The paper has one hash serve as both checksum and seed, so it fills both halves.
+            // The paper has one hash serve as both checksum and seed. The trees read 128 bits, so the last are a remix.
             #[cfg(feature = "lab")]
             Self::SipHash(by_kind) => hashes.extend(symbols.map(|symbol| {
-                let word = by_kind[usize::from(symbol.kind)].hash(symbol.bytes).to_le_bytes();
-                core::array::from_fn(|i| word[i % 8])
+                let word = by_kind[usize::from(symbol.kind)].hash(symbol.bytes);
+                let remix = (word ^ word >> 29).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+                [word, word, word, remix ^ remix >> 32].map(u64::to_le_bytes).as_flattened().as_chunks().0[0]
             })),
         }
     }

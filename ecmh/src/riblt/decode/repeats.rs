@@ -20,7 +20,7 @@ pub(super) fn diagnose(cells: &Cells, received: usize) -> Option<Error> {
     let message = if all_cancel(cells, received) {
         format!(
             "the cells count some item more than once, and its bytes cancel, so it cannot be named; {ADVICE}. If there \
-             are none, someone chose items that share these cells: try more cells, or a schedule key"
+             are none, someone chose items that share these cells: use a new beacon value, or a schedule key"
         )
     } else {
         format!("the cells count {} more than once; {ADVICE}", multiple(cells, received)?.name())

@@ -27,8 +27,9 @@ pub struct Settings {
     pub layout: Layout,
     /// A secret that chooses each item's cells in place of the public salt.
     ///
-    /// Under the public schedule, at most 10^5 hashes find two items that share all their cells up to the thousandth,
-    /// and which stall a decoder that long. Authors who do not know this key cannot search. It is never written out.
+    /// Under the public schedule, 10^4 hashes on the trees or 10^5 on the walk find two items that share all their cells
+    /// up to the thousandth, and which stall a decoder that long. Authors who do not know this key cannot search. It is
+    /// never written out.
     pub schedule_key: Option<[u8; 32]>,
     /// A generator of the walk other than the family's own.
     pub(crate) generator: Option<Generator>,

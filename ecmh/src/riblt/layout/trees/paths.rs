@@ -24,7 +24,7 @@ fn word(seed: &ItemHash, index: usize) -> u32 {
 
 #[inline(always)]
 fn choice(seed: &ItemHash) -> [u32; 2] {
-    CHOICES[((word(seed, 0) >> 16) * CHOICES.len() as u32 >> 16) as usize].map(u32::from)
+    CHOICES[(((word(seed, 0) >> 16) * CHOICES.len() as u32) >> 16) as usize].map(u32::from)
 }
 
 /// The three paths that every item has.
