@@ -91,7 +91,7 @@ impl Cells {
         }
     }
 
-    /// Reads a run that starts at cell `start`. Memory grows only as cells are read, and within the limits.
+    /// Reads a run that starts at cell `start`. Memory is within the limits, and each cell takes at least a byte.
     pub(crate) fn read(scheme: &Scheme, start: usize, reader: &mut Reader, limits: &Limits) -> Result<Self, Error> {
         let (checksum, inline) = (scheme.checksum(), scheme.settings().inline);
         let RunHeader { cells, items, usual } = RunHeader::read(reader)?;
@@ -104,7 +104,7 @@ impl Cells {
             return Err(malformed("its usual label is that of no item"));
         }
 
-        let (mut rows, mut points) = (Rows::zeroed(0), checksum.points(0));
+        let (mut rows, mut points) = (Rows::with_room(cells as usize), checksum.points(cells as usize));
         let (mut encoded, mut pairs, mut addends) = (Vec::new(), Vec::new(), checksum.addends());
         for first in (0..cells as usize).step_by(Batch::STEP) {
             for slot in first..(cells as usize).min(first + Batch::STEP) {
@@ -127,7 +127,6 @@ impl Cells {
             checksum.decode(&encoded, &mut addends).map_err(|index| {
                 malformed(format_args!("cell {} has no point of the group", start + pairs[index].target as usize))
             })?;
-            checksum.resize(&mut points, rows.len());
             checksum.accumulate(&mut points, &addends, 0, &pairs);
             encoded.clear();
             pairs.clear();

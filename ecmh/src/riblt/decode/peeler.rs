@@ -155,7 +155,8 @@ impl Peeler {
                 queue.push(cell as u32);
             }
         }
-        let (mut wave, mut adder) = (Wave::new(self.cells.scheme()), Adder::with_plan(self.plan(start)));
+        let (mut wave, mut adder) =
+            (Wave::new(self.cells.scheme(), self.plan(start)), Adder::with_plan(self.plan(start)));
         while !queue.is_empty() {
             wave.examine(&self.cells, core::iter::from_fn(|| queue.pop()), &mut self.queued);
             let before = self.found.len();

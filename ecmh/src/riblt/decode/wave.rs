@@ -4,11 +4,16 @@ use alloc::vec::Vec;
 
 use crate::{
     group::Pair,
-    riblt::{cells::Cells, item::Batch, scheme::Scheme},
+    riblt::{
+        cells::Cells,
+        item::Batch,
+        layout::{Layout, Placer, Plan},
+        scheme::Scheme,
+    },
 };
 
 /// The most cells examined at once. A longer wave would more often find one item in several of its cells.
-const WAVE: usize = 64;
+const WAVE: usize = 128;
 
 /// Some cells that may be pure, and the symbols that they show.
 pub(super) struct Wave {
@@ -18,11 +23,22 @@ pub(super) struct Wave {
     /// Each pure cell, with its symbol.
     pub(super) pure: Vec<Pair>,
     equal: Vec<bool>,
+    /// The plan of the cells, if looking up an item's own is cheaper than mapping it.
+    plan: Option<Plan>,
+    placer: Placer,
 }
 
 impl Wave {
-    pub(super) fn new(scheme: &Scheme) -> Self {
-        Self { batch: Batch::new(scheme), candidates: Default::default(), pure: Vec::new(), equal: Vec::new() }
+    pub(super) fn new(scheme: &Scheme, plan: Plan) -> Self {
+        let (batch, plan) = (Batch::new(scheme), (scheme.layout() == Layout::Trees).then_some(plan));
+        Self {
+            batch,
+            candidates: Default::default(),
+            pure: Vec::new(),
+            equal: Vec::new(),
+            plan,
+            placer: Placer::default(),
+        }
     }
 
     /// Takes cells from the queue until the wave is full, and tests them.
@@ -36,14 +52,15 @@ impl Wave {
 
         // With the negative symbols last, one call negates their points.
         let [positive, negative] = &mut self.candidates;
-        let negatives = positive.len()..positive.len() + negative.len();
         self.batch.truncate(0);
         self.pure.clear();
         for (target, source) in positive.drain(..).chain(negative.drain(..)).zip(0..) {
             self.batch.rows.push_single(rows, target as usize);
             self.pure.push(Pair { target, source });
         }
+        self.drop_strays(scheme);
         self.batch.map(scheme);
+        let negatives = self.pure.partition_point(|pair| cells.count(pair.target as usize) > 0)..self.pure.len();
         scheme.checksum().negate_addends(&mut self.batch.addends, negatives);
         scheme.checksum().equals(points, &self.batch.addends, &self.pure, &mut self.equal);
 
@@ -53,5 +70,20 @@ impl Wave {
             kept += usize::from(equal);
         }
         self.pure.truncate(kept);
+    }
+
+    /// Three items of one length and mixed signs look like one. What they show is rarely in that cell, and is dropped
+    /// before it costs a map.
+    fn drop_strays(&mut self, scheme: &Scheme) {
+        let Some(plan) = &self.plan else { return };
+        self.batch.hash(scheme);
+        let mut belongs = [false; WAVE];
+        for pair in self.placer.place(scheme.schedule(), self.batch.hashes(), plan) {
+            belongs[pair.source as usize] |= pair.target == self.pure[pair.source as usize].target;
+        }
+        let mut verdicts = belongs.into_iter();
+        self.batch.retain_from(0, |_| verdicts.next() == Some(true));
+        self.pure.retain(|pair| belongs[pair.source as usize]);
+        self.pure.iter_mut().zip(0..).for_each(|(pair, source)| pair.source = source);
     }
 }

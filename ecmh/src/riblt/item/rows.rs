@@ -88,6 +88,11 @@ impl Rows {
         Self { bytes: alloc::vec![0; len * (8 + CHUNK)], len, stride: 8 + CHUNK }
     }
 
+    /// No rows, and room for this many narrow ones.
+    pub(crate) fn with_room(len: usize) -> Self {
+        Self { bytes: Vec::with_capacity(len * (8 + CHUNK)), ..Self::zeroed(0) }
+    }
+
     /// The width of rows that hold this many bytes.
     pub(crate) fn room_for(bytes: usize) -> usize {
         bytes.max(1).next_multiple_of(CHUNK)
