@@ -1,6 +1,6 @@
 //! Set reconciliation that resists authored items.
 //!
-//! Two peers with similar sets exchange about 1.4 *cells* for each item that only one of them has. The cells are those
+//! Two peers with similar sets exchange about 1.3 *cells* for each item that only one of them has. The cells are those
 //! of a rateless invertible Bloom lookup table. Their checksum is a sum of points on a small elliptic curve, which a
 //! public [`Beacon`] value selects anew for each epoch, so that whoever authors items cannot make two sets look equal.
 //!
@@ -12,7 +12,7 @@
 //!
 //! | To | Use |
 //! |---|---|
-//! | find a difference whose size you can bound, in one message | [`Sketch`] |
+//! | find a difference whose size you can bound, in one message | [`Sketch::for_differences`] |
 //! | stream cells until the other side has enough | [`Encoder`] and [`Decoder`] |
 //! | keep a changing set and serve many peers from it | [`LiveSet`] and [`session`] |
 //! | compare two multisets in 16 bytes | [`Digest`] |
