@@ -42,9 +42,8 @@ impl<'a> Output<'a> {
                 return Err(Status::Usage.because(format!("{} names a directory; give -o a file", path.display())));
             }
             Some(2) => Target::Stderr,
-            Some(_) => Target::Stream,
-            None if os::is_device(path) => Target::Stream,
-            None => Target::File(os::follow(path)),
+            _ if os::is_device(path) || os::is_descriptor(&os::follow(path)) => Target::Stream,
+            _ => Target::File(os::follow(path)),
         };
         let own = match target {
             Target::Stdout => os::duplicate(io::stdout()).ok().and_then(Identity::of_file),

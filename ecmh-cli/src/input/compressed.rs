@@ -42,7 +42,11 @@ impl<R: Read> Read for Blamed<R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         self.1.read(buffer).map_err(|error| {
             let cause = format!("it starts as {} and cannot be decompressed ({error})", self.0);
-            let message = format!("{cause}; copy it again, or add --no-decompress if its items only look so");
+            let message = format!(
+                "{cause}; copy it again, or pipe it through `{} -dc` with the options that it needs, or add \
+                 --no-decompress if its items only look so",
+                self.0
+            );
             if error.raw_os_error().is_some() { error } else { io::Error::new(io::ErrorKind::InvalidData, message) }
         })
     }

@@ -50,10 +50,10 @@ fn resembles_sketch(start: &[u8]) -> bool {
     !start.is_empty() && wrong <= usize::from(start.len() >= Sketch::MAGIC.len())
 }
 
-/// Whatever treats a file as text adds a BOM, changes the magic's first byte or spreads the rest with zeros. The
-/// letters survive, and so does the version after them, which no text has there.
+/// Whatever treats a file as text adds a BOM, changes the magic's first two bytes or spreads the rest with zeros.
+/// The other letters survive, and so does the version after them, which no text has there.
 fn is_reencoded(start: &[u8], magic: &[u8; 8]) -> bool {
     let narrow: Vec<u8> = start.iter().copied().filter(|&byte| byte != 0).collect();
-    let letters = memmem::find(&narrow, &magic[1..]);
-    !start.starts_with(magic) && letters.is_some_and(|at| at <= 12 && matches!(narrow.get(at + 7), Some(1..=8)))
+    let letters = memmem::find(&narrow, &magic[2..]);
+    !start.starts_with(magic) && letters.is_some_and(|at| at <= 13 && matches!(narrow.get(at + 6), Some(1..=8)))
 }

@@ -121,7 +121,7 @@ impl<'a> Blocks<'a> {
             self.lines += u64::from(declared.is_some());
             self.table = Some(Table::read(self.reading.delimiter.or(declared), &self.path, bytes)?);
         } else if is_first && format == Format::Lines && !is_asked {
-            self.table = Table::suspect(&self.path, bytes);
+            self.table = Some(Table::suspect(&self.path, bytes));
         }
         Ok(())
     }

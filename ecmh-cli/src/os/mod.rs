@@ -27,7 +27,7 @@ pub fn follow(path: &Path) -> PathBuf {
     // As many as Linux follows. Opening the path reports a loop.
     for _ in 0..40 {
         match fs::read_link(&path) {
-            Ok(target) if number(&path).is_none() => path.set_file_name(target),
+            Ok(target) if !is_descriptor(&path) => path.set_file_name(target),
             _ => break,
         }
     }
@@ -37,6 +37,12 @@ pub fn follow(path: &Path) -> PathBuf {
 /// The descriptor of this process that a path names, as `/dev/stdout` names 1.
 pub fn descriptor(path: &Path) -> Option<u32> {
     number(&follow(path))
+}
+
+/// Whether a path is the name of a descriptor, of this process or another.
+pub fn is_descriptor(path: &Path) -> bool {
+    let folder = path.parent().and_then(|folder| folder.canonicalize().ok());
+    folder.is_some_and(|folder| folder == Path::new("/dev/fd") || folder.starts_with("/proc") && folder.ends_with("fd"))
 }
 
 fn number(path: &Path) -> Option<u32> {

@@ -105,6 +105,7 @@ fn a_sketch_that_was_saved_as_text_is_a_damaged_sketch() {
             utf16(&windows, u16::to_le_bytes),
             utf16(&lossy, u16::to_be_bytes),
             windows.as_bytes().to_vec(),
+            utf16(&encoding_rs::SHIFT_JIS.decode(&bytes).0, u16::to_le_bytes),
             format!("\u{feff}{lossy}").into(),
             bytes.iter().copied().filter(u8::is_ascii).collect(),
         ] {

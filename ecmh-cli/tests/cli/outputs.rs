@@ -51,3 +51,12 @@ fn a_log_that_is_open_for_appending_is_added_to() {
     let input = OpenOptions::new().append(true).open(place.path("a")).unwrap();
     assert_eq!(place.command(&format!("{SKETCH} /dev/stdout")).stdout(input).output().unwrap().status.code(), Some(2));
 }
+
+#[test]
+#[cfg(target_os = "linux")]
+fn the_log_of_another_process_is_added_to() {
+    let place = Place::with(&[("a", "x\n"), ("log", "so far\n")]);
+    let log = OpenOptions::new().append(true).open(place.path("log")).unwrap();
+    place.run(&format!("{SKETCH} /proc/{}/fd/{}", std::process::id(), std::os::fd::AsRawFd::as_raw_fd(&log))).bytes();
+    assert!(place.read("log") == [b"so far\n", place.run(&format!("{SKETCH} -")).bytes()].concat());
+}

@@ -88,6 +88,8 @@ mod unix {
         }
         place.feed("serve - --listen 127.0.0.1:0", "x\n").fails(2, &["pipe", "--public"]);
         set_modes(0o711, 0o604);
+        nix::unistd::mkfifo(&place.path("fifo"), nix::sys::stat::Mode::from_bits_truncate(0o644)).unwrap();
+        place.run("serve fifo --listen 127.0.0.1:0").fails(2, &["pipe", "--public"]);
         let server = Serving::start(place.command("serve a --listen 127.0.0.1:0"));
         assert_eq!(place.run(&format!("sync a {}", server.address)).text(), "");
     }

@@ -19,6 +19,31 @@ fn tables_with_the_same_lines_can_differ() {
 }
 
 #[test]
+fn untidy_tables_with_the_same_lines_are_never_called_equal() {
+    let place = Place::new();
+    for table in [
+        "Report\nid;note\n1;\"a\nX\"\n2;\"b\nY\"\nEnd\n",
+        "Exported May 1, 2024\nid;note\n1;\"a\nX\"\n2;\"b\nY\"\n",
+        "id|note\n1|\"a\nX\"\n2|\"b\nY\"\n",
+        "note\n\"a\nX\"\n\"b\nY\"\n",
+        "id,note\n1,\"a\nX\"\n2,\"b\nY\"\n(2 rows)\n",
+        "sep=;\nid;note;z\n1;\"a\nX\";0\n2;\"b\nY\";0\n",
+    ] {
+        for (name, [x, y]) in [("a", ["x", "y"]), ("b", ["y", "x"])] {
+            let text = table.replace('X', x).replace('Y', y);
+            [name, &format!("{name}.csv")].iter().for_each(|name| place.write(name, &text));
+        }
+        assert_eq!(place.run("diff a.csv b.csv").text().lines().count(), 8, "{table}");
+        for line in ["diff a b", "digest a.csv --beacon BEACON"] {
+            place.run(line).fails(2, &["line break", "--format csv"]);
+        }
+    }
+    place.write("spaced.csv", "id, note\n1, \"a\nx\"\n");
+    place.run("digest spaced.csv --beacon BEACON").fails(2, &["line break"]);
+    place.feed("digest - --beacon BEACON", "1,\"a\nx\"\n3,\"big\" one\n").fails(2, &["line break"]);
+}
+
+#[test]
 fn a_table_is_the_same_however_it_was_saved() {
     let place = Place::with(&[("clean.csv", TABLE)]);
     let semicolons = "id;name;note\n1;Paris, FR;\n2;\"say \"\"hi\"\"\";\"a;b\"\n3;çam;\"two\nlines\"\n";
@@ -62,14 +87,17 @@ fn the_delimiter_is_told_from_the_rows_or_asked_for() {
     let place = Place::with(&[("empty", "")]);
     for (saved, rows) in [
         ("id;price\n1;2,5\n", "< 1,\"2,5\"\n< id,price\n"),
-        ("Report\na;b\n1;2\n", "< 1,2\n< Report\n< a,b\n"),
+        ("Report\na\tb\n1\t2\n", "< 1,2\n< Report\n< a,b\n"),
+        ("name\n\"a,b\"\nc;d\n", "< \"a,b\"\n< c;d\n< name\n"),
         ("name\na;b\nc\n", "< a;b\n< c\n< name\n"),
         ("1;\"a,b\"\n", "< 1,\"a,b\"\n"),
         ("a;b;c\n1,5;2\n", "< \"1,5\",2\n< a,b,c\n"),
     ] {
         assert_eq!(place.feed("diff - empty --format csv", saved).text(), rows);
     }
-    place.feed("diff - empty --format csv", "1;2,5\n2;3,5\n").fails(2, &["commas", "semicolons", "--delimiter"]);
+    for saved in ["1;2,5\n2;3,5\n", "Prices\nid;price\n1;2,5\n2;3,5\n", "tags\na;b\nc;d\n", "May 1, 2024\na;b\n1;2\n"] {
+        place.feed("diff - empty --format csv", saved).fails(2, &["','", "';'", "--delimiter"]);
+    }
     assert_eq!(place.feed("diff - empty --delimiter ;", "1;2,5\n").text(), "< 1,\"2,5\"\n");
     assert_eq!(place.feed("diff - empty --delimiter |", "1|2\n").text(), "< 1,2\n");
 }
@@ -141,7 +169,7 @@ fn a_row_of_several_lines_is_never_read_as_lines_unasked() {
         place.feed(line, TABLE).fails(2, &[number, "--format csv", "--format lines"]);
     }
     assert_eq!(place.run("diff lines.sketch t.csv --format lines").text(), "< x\n> \"one\n> column\"\n");
-    for text in ["He said,\n\"Come\nin\"\n", "{\"a\":1,\"b\":\"x,\"}\n{\"a\":2,\"b\":\"y,\"}\n", "1,\"open\n2,x\n"] {
+    for text in ["He said, \"Come\nin\".\n", "{\"a\":1,\"b\":\"x,\"}\n{\"a\":2,\"b\":\"y,\"}\n", "1,\"open\n2,x\n"] {
         assert_eq!(place.feed("diff - lines", text).text(), expected(text, "x"));
     }
 }

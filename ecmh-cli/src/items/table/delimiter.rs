@@ -8,18 +8,21 @@ use crate::items::BLOCK;
 
 /// How well a delimiter explains a file's first rows. A better fit is greater.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Fit {
-    pub shape: Shape,
-    /// Whether no quote is at fault.
-    pub is_sound: bool,
-    has_quoted_fields: bool,
+struct Fit {
+    /// Whether it makes a line break part of a field, with no quote at fault. Any other would tear that row apart.
+    joins_lines: bool,
+    is_even: bool,
+    /// How many fields are quoted, if no quote is at fault.
+    quoted: usize,
+    shape: Shape,
+    is_sound: bool,
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Shape {
+enum Shape {
     #[default]
     None,
-    /// After some rows of one field, such as a title, two or more have equally many.
+    /// Between rows of one field, such as a title and a footer, two or more have equally many.
     EvenAfterTitle,
     /// The first row has this many fields, and some other row does not.
     Ragged(usize),
@@ -27,15 +30,27 @@ pub enum Shape {
     Even,
 }
 
-/// The usual delimiters, the best first. Of equals a tab is first, as it is the least likely in text.
-pub fn fits(start: &[u8]) -> [(Fit, u8); 3] {
-    let mut fits = [b'\t', b',', b';'].map(|delimiter| (fit(start, delimiter), delimiter));
+/// The likeliest delimiter, and another if that is about as likely.
+pub fn guess(start: &[u8], is_named_tsv: bool) -> (u8, Option<u8>) {
+    // Of equals a tab is first, as it is the least likely in text.
+    let mut fits = [b'\t', b',', b';', b'|'].map(|delimiter| (fit(start, delimiter), delimiter));
     fits.sort_by_key(|&(fit, _)| std::cmp::Reverse(fit));
-    fits
+    let [(best, delimiter), (second, other), ..] = fits;
+    let is_plain = best.is_even || best.quoted > 0;
+    // A title above a table looks like the header of one column whose values have semicolons in them.
+    let below_title = fits.iter().find(|(fit, other)| fit.shape == Shape::EvenAfterTitle && b";|".contains(other));
+    match below_title {
+        _ if is_named_tsv && (start.contains(&b'\t') || !best.is_even) => (b'\t', None),
+        _ if best.is_even && best == second && (delimiter, other) == (b',', b';') => (delimiter, Some(other)),
+        Some(&(_, other)) if !is_plain => (b',', Some(other)),
+        _ if best.shape == Shape::None && best.quoted <= fit(start, b',').quoted => (b',', None),
+        _ => (delimiter, None),
+    }
 }
 
 fn fit(start: &[u8], delimiter: u8) -> Fit {
-    if !start.contains(&delimiter) {
+    // A table of one column has no delimiter, and its quotes must not speak for one that is only text.
+    if !start.contains(&delimiter) && (delimiter != b',' || !start.contains(&b'"')) {
         return Fit::default();
     }
     let (mut reader, mut row, mut widths) = (reader(start, delimiter), ByteRecord::new(), Vec::new());
@@ -45,13 +60,17 @@ fn fit(start: &[u8], delimiter: u8) -> Fit {
         widths.extend((!is_blank(&row) && (!is_cut || widths.is_empty())).then_some(row.len()));
     }
     let body = &widths[widths.iter().take_while(|&&width| width == 1).count()..];
-    let shape = match (body.len() == widths.len(), body.iter().all(|&width| width == body[0])) {
+    let has_title = body.len() < widths.len();
+    let body = &body[..body.iter().rposition(|&width| width > 1).map_or(0, |last| last + 1)];
+    let shape = match (has_title, body.iter().all(|&width| width == body[0])) {
         _ if body.is_empty() => Shape::None,
-        (true, true) => Shape::Even,
-        (true, false) => Shape::Ragged(body[0]),
-        (false, true) if body.len() > 1 => Shape::EvenAfterTitle,
-        (false, _) => Shape::None,
+        (false, true) if body.len() == widths.len() => Shape::Even,
+        (false, _) => Shape::Ragged(body[0]),
+        (true, true) if body.len() > 1 => Shape::EvenAfterTitle,
+        (true, _) => Shape::None,
     };
     let quotes = Quotes::scan(&start[..memrchr(b'\n', start).unwrap_or(start.len())], delimiter);
-    Fit { shape, is_sound: quotes.fault.is_none(), has_quoted_fields: quotes.fields > 0 }
+    let is_sound = quotes.fault.is_none();
+    let (joins_lines, quoted) = if is_sound { (quotes.multiline.is_some(), quotes.fields) } else { (false, 0) };
+    Fit { joins_lines, is_even: shape == Shape::Even, quoted, shape, is_sound }
 }

@@ -9,8 +9,8 @@ use csv::{ByteRecord, ReaderBuilder, WriterBuilder};
 use memchr::memchr_iter;
 
 use self::{
-    delimiter::{Shape, fits},
-    quotes::Quotes,
+    delimiter::guess,
+    quotes::{Quotes, SPACED},
 };
 use crate::{
     failure::{Result, Status},
@@ -40,39 +40,27 @@ enum Role {
     Read,
     /// The lines are the items, though the name is that of a table.
     Named,
-    /// The lines are the items, though they look like a table.
-    Resembled,
+    /// The lines are the items, and are watched for as long as their quotes are those of a table.
+    Unnamed,
 }
 
 impl Table {
     /// A table to be read, which starts with these bytes.
     pub fn read(delimiter: Option<u8>, path: &Path, start: &[u8]) -> Result<Self> {
-        let delimiter = match delimiter {
-            Some(delimiter) => delimiter,
-            None => match fits(start) {
-                [(fit, _), ..] if extension(path) == "tsv" && (start.contains(&b'\t') || fit.shape != Shape::Even) => {
-                    b'\t'
-                }
-                [(fit, b','), (other, b';'), _] if fit == other && fit.shape == Shape::Even => {
-                    return Err(Status::Usage.because(
-                        "its rows split evenly both at commas and at semicolons; add --delimiter ',' or ';'",
-                    ));
-                }
-                [(fit, _), ..] if fit.shape == Shape::None => b',',
-                [(_, best), ..] => best,
-            },
-        };
-        Ok(Self { delimiter, role: Role::Read })
+        match delimiter.map_or_else(|| guess(start, extension(path) == "tsv"), |given| (given, None)) {
+            (delimiter, None) => Ok(Self { delimiter, role: Role::Read }),
+            (one, Some(other)) => Err(Status::Usage.because(format!(
+                "its fields could be parted by '{}' or by '{}'; say which with --delimiter",
+                char::from(one),
+                char::from(other)
+            ))),
+        }
     }
 
-    /// The table that a file of lines may be, by its name or its first bytes.
-    pub fn suspect(path: &Path, start: &[u8]) -> Option<Self> {
-        let [(fit, best), ..] = fits(start);
-        if is_named(path) {
-            let delimiter = Self::read(None, path, start).map_or(best, |table| table.delimiter);
-            return Some(Self { delimiter, role: Role::Named });
-        }
-        (fit.shape == Shape::Even && fit.is_sound).then_some(Self { delimiter: best, role: Role::Resembled })
+    /// The table that a file of lines may be, which starts with these bytes.
+    pub fn suspect(path: &Path, start: &[u8]) -> Self {
+        let role = if is_named(path) { Role::Named } else { Role::Unnamed };
+        Self { delimiter: guess(start, extension(path) == "tsv").0, role }
     }
 
     pub fn delimiter(&self) -> u8 {
@@ -84,15 +72,16 @@ impl Table {
     pub fn whole_rows(&self, lines: &[u8], lines_before: u64, is_all: bool) -> Result<Option<usize>> {
         let quotes = Quotes::scan(lines, self.delimiter);
         let line = |at: usize| lines_before + 1 + memchr_iter(b'\n', &lines[..at]).count() as u64;
-        let unclosed = quotes.open.filter(|_| is_all);
+        let unclosed = quotes.open.filter(|_| is_all || self.role == Role::Unnamed && lines.len() > 4 * super::BLOCK);
         let fault = quotes.fault.or(unclosed.map(|at| (at, "a quote opens a field and is never closed")));
-        match (&self.role, fault, quotes.multiline) {
+        let spaced = quotes.fault.filter(|&(_, cause)| cause == SPACED && self.role == Role::Named).map(|(at, _)| at);
+        match (&self.role, fault, quotes.multiline.or(spaced)) {
             (Role::Read, Some((at, cause)), _) => Err(Status::Usage.because(format!(
                 "line {} is not CSV: {cause}; quote the whole field and double the quotes in it, or use --format lines",
                 line(at)
             ))),
-            (Role::Resembled, Some(_), _) => Ok(None),
-            (Role::Named | Role::Resembled, _, Some(at)) => Err(Status::Usage.because(format!(
+            (Role::Unnamed, Some((at, _)), multiline) if multiline.is_none_or(|field| at < field) => Ok(None),
+            (Role::Named | Role::Unnamed, _, Some(at)) => Err(Status::Usage.because(format!(
                 "line {} starts a CSV field with a line break in it, and read as lines, different tables could seem \
                  equal; use --format csv on both sides, or --format lines if lines are what you mean",
                 line(at)

@@ -5,6 +5,9 @@
 
 use memchr::{memchr, memchr2, memrchr};
 
+/// The fault of a quote that was meant to hold a line break, and is only text.
+pub const SPACED: &str = "a space comes before a field's opening quote";
+
 /// What the quotes of some lines show. A position is that of a field's opening quote.
 #[derive(Default)]
 pub struct Quotes {
@@ -43,7 +46,7 @@ impl Quotes {
                     Some(len) if after[len] == b'"' => {
                         at += if is_boundary(lines.get(quote + len)) { 0 } else { len + 1 }
                     }
-                    _ => _ = quotes.fault.get_or_insert((quote, "a space comes before a field's opening quote")),
+                    _ => _ = quotes.fault.get_or_insert((quote, SPACED)),
                 }
             }
         }

@@ -57,12 +57,12 @@ pub fn why_private(path: &Path) -> io::Result<Option<String>> {
     let path = if path == "-" { Path::new("/dev/stdin") } else { path };
     let metadata = path.metadata()?;
     let mode = |metadata: &fs::Metadata| metadata.mode() & 0o777;
-    if metadata.mode() & 0o004 == 0 && metadata.is_file() {
-        return Ok(Some(format!("its mode is {:04o}", mode(&metadata))));
-    }
-    let Some(path) = path.canonicalize().ok().filter(|_| metadata.mode() & 0o004 != 0) else {
+    let Some(path) = path.canonicalize().ok().filter(|_| metadata.is_file()) else {
         return Ok(Some("it is a pipe, or has no name that they could open".into()));
     };
+    if metadata.mode() & 0o004 == 0 {
+        return Ok(Some(format!("its mode is {:04o}", mode(&metadata))));
+    }
     for folder in path.ancestors().skip(1) {
         let metadata = folder.metadata()?;
         if metadata.mode() & 0o001 == 0 {
