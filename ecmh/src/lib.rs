@@ -94,5 +94,5 @@ const _: () = {
 };
 
 #[cfg(doctest)]
-#[doc = include_str!(concat!("../", env!("CARGO_PKG_README")))]
+#[doc = include_str!("../README.md")]
 struct Readme;

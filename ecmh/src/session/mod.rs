@@ -1,4 +1,4 @@
-//! Reconciling with a peer when nobody knows the size of the difference. `docs/protocol.md` is the specification.
+//! Reconciling with a peer when nobody knows the size of the difference, by the repository's `docs/protocol.md`.
 //!
 //! Nothing here does I/O or reads a clock. The application carries whole messages, in order, over a channel of its
 //! choice, and decides how long to wait for each. On a byte stream, [`Framing`] says where they end.
