@@ -19,8 +19,6 @@ pub enum ErrorKind {
     Corrupt,
     /// A limit was reached.
     Limit,
-    /// An outside program is missing or failed. The library runs none.
-    Tool,
 }
 
 /// One of the fields of [`Limits`](crate::Limits).

@@ -82,12 +82,6 @@ impl Family {
         self.selection().is_some_and(Selection::embeds_evidence)
     }
 
-    /// Never: the library counts points itself.
-    #[deprecated = "no family runs `gp`; `embeds_certificate` names those that did"]
-    pub fn needs_gp(self) -> bool {
-        false
-    }
-
     /// Whether the family's security has not been assessed.
     pub fn is_experimental(self) -> bool {
         self.is_experimental
