@@ -21,6 +21,7 @@ mod rereading;
 mod serving;
 mod sessions;
 mod sketches;
+mod stored;
 mod tables;
 
 use std::{

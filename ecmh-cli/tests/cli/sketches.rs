@@ -48,15 +48,6 @@ fn trees_are_the_default_and_a_stored_sketch_brings_its_layout() {
 }
 
 #[test]
-fn the_first_releases_sketches_open_and_can_be_made_again() {
-    let place = Place::with(&[("trees.csv", "ash\nelm\noak\n"), ("less", "ash\n")]);
-    place.write("old", include_bytes!("../../../ecmh/tests/data/v1/lines.sketch"));
-    assert_eq!(place.run("diff old trees.csv").text(), "");
-    assert_eq!(place.run("diff old less").text(), "< elm\n< oak\n");
-    assert!(place.run("sketch trees.csv --namespace old -o -").bytes() == place.read("old"));
-}
-
-#[test]
 fn empty_sets_are_sets() {
     let place = Place::with(&[("empty", ""), ("a", "x\n")]);
     place.run("sketch empty --cells 1 -o empty.sketch").bytes();
