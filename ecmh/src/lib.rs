@@ -34,8 +34,8 @@
 //!
 //! # Compatibility
 //!
-//! What these pages show keeps working in every later release, and so does every sketch, certificate and digest that
-//! is stored. The module `lab` is excepted, and so are the hidden modules and macros, which serve generated code.
+//! Every later release will open a stored sketch, certificate or digest. It will break what these pages show only where
+//! users gain, and its changelog will give the upgrade step. The module `lab` and all hidden items may change freely.
 
 #![no_std]
 // A live set's cache of cells is shared between threads only with `std`, and is held in an `Arc` either way.
@@ -55,6 +55,8 @@ mod format;
 #[macro_use]
 pub mod group;
 mod hash;
+#[doc(hidden)]
+pub mod hint;
 mod ids;
 #[cfg(feature = "lab")]
 pub mod lab;

@@ -1,9 +1,9 @@
 //! The object of options that `src/options.ts` makes. Its numbers are whole, and a cast saturates them.
 
-use ecmh::{Descriptor, Hashing, Layout, Limits, Projection, Settings, session};
+use ecmh::{Descriptor, Hashing, Layout, Limits, Settings, session};
 use wasm_bindgen::prelude::*;
 
-use crate::values::{Failure, Result, array};
+use crate::values::{Result, array};
 
 macro_rules! getters {
     ($($name:ident = $key:ident: $type:ty,)*) => {
@@ -34,17 +34,6 @@ getters! {
     accept_bytes = acceptBytes: f64,
 }
 
-const LAYOUTS: &[(&str, Layout)] = &[("trees", Layout::Trees), ("walk", Layout::Walk)];
-
-const HASHINGS: &[(&str, Hashing)] = &[
-    ("sha256", Hashing::Sha256),
-    ("projected-gf2_127", Hashing::ProjectedIds(Projection::Gf2_127)),
-    #[cfg(feature = "all-families")]
-    ("projected-fp127", Hashing::ProjectedIds(Projection::Fp127)),
-    #[cfg(feature = "all-families")]
-    ("projected-fp130", Hashing::ProjectedIds(Projection::Fp130)),
-];
-
 impl Options {
     pub fn settings(&self) -> Result<Settings> {
         self.over(Settings::new(Layout::Trees))
@@ -56,9 +45,9 @@ impl Options {
     }
 
     fn over(&self, mut settings: Settings) -> Result<Settings> {
-        settings.layout = choose("layout", self.layout(), LAYOUTS)?.unwrap_or(settings.layout);
+        settings.layout = self.layout().map_or(Ok(settings.layout), |name| name.parse())?;
         settings.inline = self.inline().map_or(settings.inline, |inline| inline as usize);
-        settings.hashing = choose("hashing", self.hashing(), HASHINGS)?.unwrap_or_default();
+        settings.hashing = self.hashing().map_or(Ok(Hashing::default()), |name| Hashing::from_name(&name))?;
         settings.schedule_key = self.schedule_key().map(|key| array(&key, "scheduleKey")).transpose()?;
         Ok(settings)
     }
@@ -79,13 +68,4 @@ impl Options {
         options.push = self.push().unwrap_or(false);
         options
     }
-}
-
-fn choose<T: Copy>(option: &str, name: Option<String>, choices: &[(&str, T)]) -> Result<Option<T>> {
-    let Some(name) = name else { return Ok(None) };
-    let unknown = || {
-        let names = Vec::from_iter(choices.iter().map(|choice| choice.0)).join(", ");
-        Failure::invalid(&format!("{option} is one of {names}, and not {name:?}"))
-    };
-    choices.iter().find(|choice| choice.0 == name).map(|choice| Some(choice.1)).ok_or_else(unknown)
 }

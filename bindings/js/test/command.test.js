@@ -58,6 +58,18 @@ test("each reads a sketch for which the other drew the namespace", async (t) => 
   assert.equal(String(await ecmh("diff", ours, path)), "< line 1000\n> line 0\n");
 });
 
+test("items that the command rewrote are not compared with plain ones", async (t) => {
+  const rows = ["tree,id", "ash,1"];
+  const refusal = { kind: "Mismatch", message: /rewrote/ };
+  for (const flag of ["--multiset", "--format=csv", "--key=id"]) {
+    const theirs = Sketch.fromBytes(await ecmh("sketch", listed(t, rows), flag, "--diffs", "9", "-o", "-"));
+    assert.throws(() => theirs.diffItems(rows), refusal);
+    assert.throws(() => Sketch.build(rows, { differences: 9, namespace: theirs.namespace }).diff(theirs), refusal);
+    const server = new Server(live(namespace, rows), { hint: theirs.hint });
+    assert.throws(() => new Client(rows).receive(server.offer), refusal);
+  }
+});
+
 test("`ecmh sync` reconciles with a server here", async (t) => {
   const set = live(namespace, lines(1, 1001));
   const address = await listen(t, (socket) => {

@@ -92,8 +92,6 @@ test("a call that the types forbid is refused by name, and changes nothing", () 
     // @ts-expect-error
     [/maxCell is no option/, () => Sketch.fromBytes(sketch.toBytes(), { maxCell: 5 })],
     // @ts-expect-error
-    [/one of trees, walk/, () => new LiveSet(namespace, { layout: "tree" })],
-    // @ts-expect-error
     [/a Namespace, not String/, () => new LiveSet(BEACON)],
     // @ts-expect-error
     [/static method/, () => new Namespace(BEACON)],
@@ -109,4 +107,8 @@ test("a call that the types forbid is refused by name, and changes nothing", () 
     assert.throws(call, { kind: "InvalidInput", message });
   }
   assert.deepEqual([set.size, sketch.size], [1, 0]);
+  // @ts-expect-error
+  assert.throws(() => new LiveSet(namespace, { layout: "tree" }), { kind: "Unsupported", message: /walk or trees/ });
+  // @ts-expect-error
+  assert.throws(() => new LiveSet(namespace, { hashing: "md5" }), { kind: "Unsupported", message: /it has sha256/ });
 });

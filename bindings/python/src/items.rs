@@ -87,7 +87,6 @@ impl Batch {
             let start = index * width;
             Some(match form.as_bytes() {
                 b"fixed" => (0, start..start + width),
-                b"padded" => (0, start..start + record(index)?.iter().rposition(|&byte| byte > 0).map_or(0, |i| i + 1)),
                 b"offsets" => (1, number(record(index)?)?..number(record(index + 1)?)?),
                 // A view is a length, and then the item or else its start, a buffer's number and an offset.
                 _ => match record(index)?.as_chunks::<4>().0 {

@@ -9,7 +9,7 @@ use pyo3::{prelude::*, pybacked::PyBackedBytes};
 use crate::{
     live::LiveSet,
     namespace::{Namespace, admit},
-    values::{self, CorruptError, MismatchError, Object, UnsupportedError, raise},
+    values::{self, CorruptError, Error, MismatchError, Object, UnsupportedError, raise},
 };
 
 /// A server's first message, read. That derives no curve.
@@ -120,7 +120,7 @@ impl Client {
         push: bool,
         limits: Option<&Object<'_>>,
     ) -> PyResult<Self> {
-        values::require_set(offer.0.hint())?;
+        values::require_plain_items(offer.0.hint())?;
         let (secret, limits, mut options) = (values::random(py)?, values::limits(limits)?, Options::default());
         (options.expected_difference, options.push) = (differences, push);
         let started = py.detach(|| session::Client::start_with(&items.snapshot(), &offer.0, secret, &limits, &options));
@@ -172,9 +172,12 @@ impl Framing {
     }
 }
 
-/// A last message, which tells the peer the text of the error over which this side gives up.
+/// A last message, which tells the peer why this side gives up. Only the text of an `ecmh.Error` is passed on.
 #[pyfunction]
 pub fn abort(error: &Object<'_>) -> PyResult<Vec<u8>> {
+    if !error.is_instance_of::<Error>() {
+        return Ok(session::abort(ErrorKind::Limit, "the application has stopped"));
+    }
     let kind = if error.is_instance_of::<MismatchError>() || error.is_instance_of::<UnsupportedError>() {
         ErrorKind::Mismatch
     } else if error.is_instance_of::<CorruptError>() {

@@ -29,7 +29,8 @@ pub fn length(differences: Option<usize>, cells: Option<usize>, layout: Layout, 
 
 #[pymethods]
 impl Sketch {
-    /// Sketches items, counting duplicates once. It decodes so many `differences` at least 99 times in 100.
+    /// Sketches items, counting duplicates once, which takes up to 48 bytes of memory for each. It decodes so many
+    /// `differences` at least 99 times in 100.
     #[staticmethod]
     #[pyo3(signature = (
         items, *, differences = None, cells = None, namespace = None, settings = None, hint = None, limits = None
@@ -93,13 +94,13 @@ impl Sketch {
 
     /// What only this set holds, on the left, and what only the other holds, on the right.
     fn diff<'py>(&self, py: Python<'py>, other: &Self) -> PyResult<Object<'py>> {
-        values::require_set(self.0.hint()).and(values::require_set(other.0.hint()))?;
+        values::require_plain_items(self.0.hint()).and(values::require_plain_items(other.0.hint()))?;
         values::from_difference(py, &py.detach(|| self.0.diff(&other.0)).map_err(raise)?)
     }
 
     /// What only this set holds, on the left, and what only the items have, on the right. Duplicates count once.
     fn diff_items<'py>(&self, items: &Object<'py>) -> PyResult<Object<'py>> {
-        values::require_set(self.0.hint())?;
+        values::require_plain_items(self.0.hint())?;
         values::from_difference(items.py(), &Items::feed(items, |items| self.0.diff_items(items))?.map_err(raise)?)
     }
 

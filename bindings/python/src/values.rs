@@ -1,9 +1,10 @@
 //! Between the library's plain values and errors, and those of `python/ecmh/_values.py` and `python/ecmh/_errors.py`.
 
-use ecmh::{Entry, ErrorKind, Hashing, Layout, Limit, Projection};
+use ecmh::{Entry, ErrorKind, Hashing, Layout, Limit};
 use pyo3::{call::PyCallArgs, prelude::*, pybacked::PyBackedBytes, types::PyBytes};
 
 pyo3::import_exception!(ecmh._errors, CorruptError);
+pyo3::import_exception!(ecmh._errors, Error);
 pyo3::import_exception!(ecmh._errors, InvalidInputError);
 pyo3::import_exception!(ecmh._errors, LimitError);
 pyo3::import_exception!(ecmh._errors, MismatchError);
@@ -61,27 +62,13 @@ pub fn limits(given: Option<&Object<'_>>) -> PyResult<ecmh::Limits> {
     Ok(limits)
 }
 
-const HASHINGS: &[(&str, Hashing)] = &[
-    ("sha256", Hashing::Sha256),
-    ("projected-gf2_127", Hashing::ProjectedIds(Projection::Gf2_127)),
-    #[cfg(feature = "all-families")]
-    ("projected-fp127", Hashing::ProjectedIds(Projection::Fp127)),
-    #[cfg(feature = "all-families")]
-    ("projected-fp130", Hashing::ProjectedIds(Projection::Fp130)),
-];
-
 pub fn settings(given: Option<&Object<'_>>) -> PyResult<ecmh::Settings> {
     let Some(given) = given else { return Ok(ecmh::Settings::new(Layout::Trees)) };
     let mut settings = ecmh::Settings::new(given.getattr("layout")?.extract::<&str>()?.parse().map_err(raise)?);
     settings.inline = given.getattr("inline")?.extract()?;
     let key: Option<PyBackedBytes> = given.getattr("schedule_key")?.extract()?;
     settings.schedule_key = key.map(|key| exactly_32(&key, "a schedule key")).transpose()?;
-    let hashing: String = given.getattr("hashing")?.extract()?;
-    let Some(&(_, known)) = HASHINGS.iter().find(|(name, _)| *name == hashing) else {
-        let names = Vec::from_iter(HASHINGS.iter().map(|(name, _)| *name)).join(", ");
-        return Err(UnsupportedError::new_err(format!("this build has no hashing {hashing:?}; it has {names}")));
-    };
-    settings.hashing = known;
+    settings.hashing = Hashing::from_name(given.getattr("hashing")?.extract()?).map_err(raise)?;
     Ok(settings)
 }
 
@@ -93,30 +80,19 @@ pub fn adopted(descriptor: &ecmh::Descriptor) -> ecmh::Settings {
 }
 
 pub fn from_settings<'py>(py: Python<'py>, settings: &ecmh::Settings) -> PyResult<Object<'py>> {
-    let hashing = HASHINGS.iter().find(|(_, hashing)| *hashing == settings.hashing).map(|(name, _)| *name);
-    make(py, "Settings", (settings.inline, settings.layout.to_string(), hashing, settings.schedule_key))
+    make(py, "Settings", (settings.inline, settings.layout.to_string(), settings.hashing.name(), settings.schedule_key))
 }
 
 pub fn from_difference<'py>(py: Python<'py>, difference: &ecmh::Difference) -> PyResult<Object<'py>> {
     let object = |entry: &Entry| match entry {
         Entry::Item(item) => Ok(PyBytes::new(py, item).into_any()),
-        Entry::Sha256(hash) => make(py, "Sha256", (hash,)),
+        Entry::Sha256(hash) => make(py, "LongItem", (hash,)),
     };
     let side = |entries: &[Entry]| entries.iter().map(object).collect::<PyResult<Vec<_>>>();
     make(py, "Difference", (side(difference.left())?, side(difference.right())?))
 }
 
-/// Refuses a set in which the command numbered the copies of an item. Those would pass for items of their own.
-pub fn require_set(hint: &[u8]) -> PyResult<()> {
-    let mut lines = hint.split(|&byte| byte == b'\n');
-    let format = lines.next().unwrap_or_default();
-    let is_table = matches!(format, b"csv" | b"jsonl");
-    if format.ends_with(b" multiset") || is_table && !lines.any(|line| line.starts_with(b"key,")) {
-        return Err(MismatchError::new_err(format!(
-            "the command read this set as \"{}\", in which repeats count, and here they do not; compare it with the \
-             command, or make it with --format lines and without --multiset",
-            format.escape_ascii()
-        )));
-    }
-    Ok(())
+/// Refuses a set that cannot be compared with a program's own items.
+pub fn require_plain_items(hint: &[u8]) -> PyResult<()> {
+    ecmh::hint::require_plain_items(hint).map_err(raise)
 }

@@ -43,10 +43,10 @@ def test_sketches_and_digests(command: Path, file: Path) -> None:
     assert run(command, "digest", file, "--namespace", ours).decode() == digest.hex() + "\n"
 
 
-@pytest.mark.parametrize("flag", ["--multiset", "--format=csv"])
-def test_numbered_copies_are_not_taken_for_items(flag: str, command: Path, file: Path) -> None:
+@pytest.mark.parametrize("flag", ["--multiset", "--format=csv", "--key=line 1"])
+def test_items_that_the_command_rewrote_are_refused(flag: str, command: Path, file: Path) -> None:
     theirs = ecmh.Sketch.from_bytes(run(command, "sketch", file, flag, "--diffs", "20", "-o", "-"))
-    with pytest.raises(ecmh.MismatchError, match="repeats count"):
+    with pytest.raises(ecmh.MismatchError, match="rewrote"):
         theirs.diff_items(OURS)
 
 

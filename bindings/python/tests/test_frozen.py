@@ -59,8 +59,8 @@ def test_sketch(version: str, name: str) -> None:
             items, cells=case.inputs["cells"], namespace=namespace, settings=settings, hint=case.hint
         )
 
-    def symbols(items: set[bytes]) -> set[bytes]:
-        return {hashlib.sha256(item).digest() if len(item) > settings.inline else item for item in items}
+    def symbols(items: set[bytes]) -> set[bytes | ecmh.LongItem]:
+        return {ecmh.LongItem(hashlib.sha256(it).digest()) if len(it) > settings.inline else it for it in items}
 
     file = (DATA / version / f"{name}.sketch").read_bytes()
     stored = ecmh.Sketch.from_bytes(file, family=namespace.family, settings=settings)

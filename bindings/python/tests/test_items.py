@@ -31,7 +31,7 @@ def text_forms() -> Iterator[Any]:
     yield [memoryview(text.encode()) for text in TEXTS]
     for dtype in ["U", "O", "T"]:
         yield np.array(TEXTS, dtype=dtype)
-    yield np.array([text.encode() for text in TEXTS])
+    yield np.array([text.encode() for text in TEXTS]).astype(object)
     for kind in [pa.string(), pa.large_string(), pa.string_view(), pa.binary(), pa.large_binary(), pa.binary_view()]:
         yield pa.array(TEXTS, kind)
         yield pa.array([None, "some long text before", *TEXTS, None], kind)[2:-1]
@@ -59,8 +59,8 @@ def number_forms() -> Iterator[Any]:
         (text_forms, [text.encode() for text in TEXTS]),
         (id_forms, IDS),
         (number_forms, [number.to_bytes(8, "little", signed=True) for number in NUMBERS]),
-        (lambda: [(), np.array([], "S1"), pa.array([], pa.binary()), pa.chunked_array([], pa.string())], []),
-        (lambda: [pa.array([""]), pa.array([b""], pa.binary(0)), np.array([b""])], [b""]),
+        (lambda: [(), np.array([], "V1"), pa.array([], pa.binary()), pa.chunked_array([], pa.string())], []),
+        (lambda: [pa.array([""]), pa.array([b""], pa.binary(0)), np.array([""])], [b""]),
     ],
 )
 def test_forms(forms: Callable[[], Iterator[Any]], items: list[bytes], namespace: ecmh.Namespace) -> None:
@@ -75,7 +75,7 @@ def test_forms(forms: Callable[[], Iterator[Any]], items: list[bytes], namespace
 def test_items_and_their_duplicates_span_batches(namespace: ecmh.Namespace) -> None:
     items = [b"long " * 40, *(b"%d" % i for i in range(RUN + 5)), b"0"]
     sketch = ecmh.Sketch.build(items[1:-2], differences=2, namespace=namespace)
-    for form in [items, pa.array(items), np.array(items)]:
+    for form in [items, pa.array(items), np.array(items, object)]:
         assert sketch.diff_items(form) == ecmh.Difference([], [items[-2], items[0]])
 
 
@@ -104,6 +104,7 @@ def test_a_null_is_named(items: Any, namespace: ecmh.Namespace) -> None:
         (7, "not iterable"),
         (np.zeros(3), "float64"),
         (np.zeros((3, 2), "S4"), "2 dimensions"),
+        (np.array(IDS), 'view."V32"'),
         (np.zeros(3, "i4,O"), "holds no items"),
         (pa.array([0.5]), "double"),
         (pa.table({"id": ["ash"]}), "one column"),

@@ -7,7 +7,7 @@ from ecmh import Difference, LiveSet
 from ecmh.session import Client, Framing, Offer, Server, abort
 
 
-def finish(client: Client, server: Server) -> Difference | None:
+def finish(client: Client, server: Server) -> Difference[bytes, bytes] | None:
     request = client.request
     while (answer := server.receive(request)) is not None:
         request = client.receive(answer)
@@ -45,6 +45,10 @@ def test_an_error_is_passed_on(namespace: ecmh.Namespace) -> None:
         client.receive(abort(caught.value))
     with pytest.raises(ecmh.CorruptError, match="no message starts with"):
         Framing.client().missing(b"S")
+
+
+def test_the_applications_own_errors_stay_private() -> None:
+    assert b"secret" not in abort(FileNotFoundError("secret.db"))
 
 
 def test_limits_hold(namespace: ecmh.Namespace) -> None:

@@ -34,8 +34,9 @@ def test_a_difference_is_that_of_the_sets(namespace: Namespace) -> None:
 
 def test_a_long_item_that_is_not_at_hand_is_a_hash(namespace: Namespace) -> None:
     difference = Sketch.build([b"x" * 129], differences=2, namespace=namespace).diff_items([b"y" * 129])
-    assert difference == Difference([hashlib.sha256(b"x" * 129).digest()], [b"y" * 129])
-    assert (type(difference.left[0]), type(difference.right[0])) == (ecmh.Sha256, bytes)
+    assert difference == Difference([ecmh.LongItem(hashlib.sha256(b"x" * 129).digest())], [b"y" * 129])
+    with pytest.raises(TypeError, match="LongItem"):
+        LiveSet(difference.left, namespace=namespace)  # type: ignore[arg-type]
 
 
 def test_beacons(namespace: Namespace) -> None:
@@ -59,7 +60,8 @@ def test_pickles(namespace: Namespace) -> None:
     settings = ecmh.Settings(inline=4, layout="walk", schedule_key=bytes(32))
     live = LiveSet(["ash", "willow"], namespace=namespace, settings=settings)
     live.open(Namespace(bytes(32)))
-    for value in [namespace, live.sketch(cells=9), Digest(live, namespace=namespace), Difference([ecmh.Sha256()], [])]:
+    difference = Difference([ecmh.LongItem(bytes(32))], [b"ash"])
+    for value in [namespace, live.sketch(cells=9), Digest(live, namespace=namespace), difference]:
         assert pickle.loads(pickle.dumps(value)) == value
     for again in [pickle.loads(pickle.dumps(live)), copy.copy(live), copy.deepcopy(live)]:
         assert (set(again), again.namespaces, again.settings) == (set(live), live.namespaces, settings)

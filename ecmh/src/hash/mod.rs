@@ -12,14 +12,14 @@ mod simd128;
 #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
 mod x86;
 
-use alloc::{sync::Arc, vec::Vec};
+use alloc::{format, sync::Arc, vec::Vec};
 use core::fmt;
 
 pub use projection::Projection;
 use projection::Projector;
 pub(crate) use sha256::{Message, Salted};
 
-use crate::{Namespace, group::ItemHash};
+use crate::{Error, ErrorKind, Namespace, group::ItemHash};
 
 /// How an item is hashed to the bytes that choose its point and its cells.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -50,6 +50,33 @@ impl Hashing {
         #[cfg(feature = "lab")]
         (128, Self::SipHash),
     ];
+
+    /// Its name as a setting, such as `sha256` or `projected-gf2_127`.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Sha256 => "sha256",
+            Self::ProjectedIds(Projection::Gf2_127) => "projected-gf2_127",
+            #[cfg(feature = "all-families")]
+            Self::ProjectedIds(Projection::Fp127) => "projected-fp127",
+            #[cfg(feature = "all-families")]
+            Self::ProjectedIds(Projection::Fp130) => "projected-fp130",
+            #[cfg(feature = "lab")]
+            Self::SipHash => "siphash",
+        }
+    }
+
+    /// The mode that has this [name](Self::name).
+    ///
+    /// # Errors
+    ///
+    /// [`ErrorKind::Unsupported`] if this build has none.
+    pub fn from_name(name: &str) -> Result<Self, Error> {
+        let modes = || Self::CODES.iter().map(|&(_, mode)| mode);
+        modes().find(|mode| mode.name() == name).ok_or_else(|| {
+            let names = Vec::from_iter(modes().map(Self::name)).join(", ");
+            Error::new(ErrorKind::Unsupported, format!("this build has no hash mode {name:?}; it has {names}"))
+        })
+    }
 }
 
 impl fmt::Display for Hashing {

@@ -7,7 +7,7 @@ use std::{
     sync::LazyLock,
 };
 
-use ecmh::{Entry, Family, Hashing, Layout, Namespace, Projection, Settings};
+use ecmh::{Entry, Family, Hashing, Layout, Namespace, Settings};
 use serde_json::Value;
 use sha2::{Digest, Sha256};
 
@@ -92,15 +92,8 @@ impl Case {
         let mut settings = Settings::new(if version == 1 { Layout::Walk } else { Layout::Trees });
         settings.inline = number("inline") as usize;
         settings.schedule_key = get("key").as_str().map(|key| const_hex::decode(key).unwrap().try_into().unwrap());
-        settings.hashing = match number("mode") {
-            0 => Hashing::Sha256,
-            1 => Hashing::ProjectedIds(Projection::Gf2_127),
-            #[cfg(feature = "all-families")]
-            2 => Hashing::ProjectedIds(Projection::Fp127),
-            #[cfg(feature = "all-families")]
-            3 => Hashing::ProjectedIds(Projection::Fp130),
-            _ => return None,
-        };
+        let modes = ["sha256", "projected-gf2_127", "projected-fp127", "projected-fp130"];
+        settings.hashing = Hashing::from_name(modes[number("mode") as usize]).ok()?;
 
         let (family, beacon): (Family, _) = (text("family").parse().ok()?, text("beacon").parse().unwrap());
         let certificate = format!("v1/{}.cert", get("certificate").as_str().unwrap_or(family.name()));

@@ -16,7 +16,7 @@ from ._errors import (
     UnsupportedError,
 )
 from ._native import Digest, LiveSet, Namespace, Sketch, families
-from ._values import Difference, Family, Limits, Settings, Sha256
+from ._values import Difference, Family, Limits, LongItem, Settings
 
 __all__ = [
     "CorruptError",
@@ -28,11 +28,11 @@ __all__ = [
     "LimitError",
     "Limits",
     "LiveSet",
+    "LongItem",
     "MismatchError",
     "Namespace",
     "NeedMoreCellsError",
     "Settings",
-    "Sha256",
     "Sketch",
     "UnsupportedError",
     "families",

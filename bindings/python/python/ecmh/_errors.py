@@ -2,7 +2,10 @@
 
 
 class Error(Exception):
-    """The base of this package's exceptions. The message names the cause and the next step."""
+    """The base of this package's exceptions. The message names the cause and the next step.
+
+    An argument or an item of the wrong type is a `TypeError` instead.
+    """
 
 
 class InvalidInputError(Error, ValueError):

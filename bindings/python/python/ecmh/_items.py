@@ -15,8 +15,8 @@ RUN = 1 << 16
 class Run(NamedTuple):
     """Items in place. The first buffer has a record of `width` bytes for each."""
 
-    form: Literal["fixed", "padded", "offsets", "views"]
-    """A record is the item; the item and then NULs; or Arrow's offset or view into the further buffers."""
+    form: Literal["fixed", "offsets", "views"]
+    """A record is the item, or Arrow's offset or view into the further buffers."""
     items: int
     width: int
     buffers: list[Any]
@@ -66,8 +66,13 @@ def _numpy_parts(array: Any) -> Iterator[Run | Iterator[object]]:
     kind, is_matrix = array.dtype.kind, array.ndim == 2 and array.dtype == np.uint8
     if array.ndim != 1 and not is_matrix:
         raise _unfit(f"{array.ndim} dimensions and {array.dtype}")
+    if kind == "S":
+        raise TypeError(
+            f"an array of {array.dtype} does not say whether trailing NULs count; "
+            f'give array.view("V{array.itemsize}") for hashes, or array.astype(object) for text'
+        )
     # Objects in a record are addresses, and its padding is anything.
-    if kind not in "OUTSViu" or array.dtype.names:
+    if kind not in "OUTViu" or array.dtype.names:
         raise _unfit(array.dtype)
     if np.ma.is_masked(array):
         raise _null(int(np.nonzero(array.mask)[0][0]))
@@ -78,7 +83,7 @@ def _numpy_parts(array: Any) -> Iterator[Run | Iterator[object]]:
             continue
         is_number = kind in "iu" and not is_matrix
         run = np.ascontiguousarray(run, dtype=f"<{kind}8" if is_number else None)
-        yield Run("padded" if kind == "S" else "fixed", len(run), run.nbytes // len(run), [run])
+        yield Run("fixed", len(run), run.nbytes // len(run), [run])
 
 
 def _arrow_runs(chunks: Iterable[Any]) -> Iterator[Run]:

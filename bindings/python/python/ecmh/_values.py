@@ -1,22 +1,26 @@
 """Plain values, which the native module reads and makes."""
 
 from dataclasses import dataclass, field
-from typing import Literal
-
-
-class Sha256(bytes):
-    """Stands in a difference for an item of more than `Settings.inline` bytes whose text is not at hand."""
-
-    def __repr__(self) -> str:
-        return f"Sha256.fromhex({self.hex()!r})"
+from typing import Generic, Literal, TypeVar
 
 
 @dataclass(frozen=True)
-class Difference:
-    """The items that only one of two sets holds. Each side is sorted, with any `Sha256` last."""
+class LongItem:
+    """Stands in a difference for an item of more than `Settings.inline` bytes whose text is not at hand."""
 
-    left: list[bytes]
-    right: list[bytes]
+    sha256: bytes
+
+
+_Left = TypeVar("_Left", bound=bytes | LongItem)
+_Right = TypeVar("_Right", bound=bytes | LongItem)
+
+
+@dataclass(frozen=True)
+class Difference(Generic[_Left, _Right]):
+    """The items that only one of two sets holds. Each side is sorted, with any `LongItem` last."""
+
+    left: list[_Left]
+    right: list[_Right]
 
     def __len__(self) -> int:
         return len(self.left) + len(self.right)
