@@ -1,3 +1,5 @@
+# This flake has no lock file, and has never been built against the real nixpkgs, whose Rust must be 1.95 or later.
+# `.ci/extended flake` only evaluates it against a stub.
 {
   description = "Set reconciliation that resists authored items";
 
@@ -26,7 +28,7 @@
         let
           script = pkgs.writeShellApplication {
             inherit name;
-            runtimeInputs = [ pkgs.cargo pkgs.rustc pkgs.stdenv.cc pkgs.git pkgs.llvm (gp pkgs) ];
+            runtimeInputs = [ pkgs.cargo pkgs.rustc pkgs.stdenv.cc pkgs.git pkgs.llvm pkgs.rsync (gp pkgs) ];
             text = ''exec cargo run ${arguments} "$@"'';
           };
         in { type = "app"; program = "${script}/bin/${name}"; meta = { inherit description; }; };
@@ -38,6 +40,12 @@
           cargoBuildFlags = [ "-p" "ecmh-cli" ];
           doCheck = false;
           meta = { license = nixpkgs.lib.licenses.mit; mainProgram = "ecmh"; };
+        };
+        codegen = rustPackage pkgs {
+          pname = "ecmh-codegen";
+          cargoBuildFlags = [ "-p" "ecmh-codegen" ];
+          doCheck = false;
+          meta = { license = nixpkgs.lib.licenses.mit; mainProgram = "ecmh-codegen"; };
         };
       });
 
@@ -56,7 +64,7 @@
       # Nixpkgs' own Rust has no further targets, so the shell takes rustup and has it fetch them.
       devShells = eachSystem (pkgs: {
         default = pkgs.mkShell {
-          packages = [ pkgs.rustup (gp pkgs) pkgs.sage pkgs.llvm pkgs.nodejs pkgs.shellcheck ];
+          packages = [ pkgs.rustup (gp pkgs) pkgs.sage pkgs.llvm pkgs.maturin pkgs.nodejs pkgs.python3 pkgs.shellcheck ];
           RUSTUP_TOOLCHAIN = "stable";
           shellHook = ''
             rustup -q toolchain install stable --no-self-update \

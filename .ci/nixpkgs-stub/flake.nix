@@ -12,8 +12,10 @@
             attributes = builtins.toJSON attributes;
           };
         in
-        genAttrs [ "cargo" "git" "llvm" "nodejs" "pari" "pari-seadata-small" "rustc" "rustfmt" "rustup" "sage" "shellcheck" ]
-          (name: stub name { })
+        genAttrs [
+          "cargo" "git" "llvm" "maturin" "nodejs" "pari" "pari-seadata-small" "python3" "rsync" "rustc" "rustfmt" "rustup"
+          "sage" "shellcheck"
+        ] (name: stub name { })
         // {
           stdenv.cc = stub "cc" { };
           mkShell = stub "shell";
