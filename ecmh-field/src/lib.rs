@@ -21,8 +21,8 @@
 //!
 //! # Compatibility
 //!
-//! The macro, what its page says of the type, and the features keep working in every later release. The modules and
-//! traits serve generated code and the curves of [`ecmh`](https://docs.rs/ecmh), and any release may change them.
+//! The macro, what its page says of the type, and the features are stable: a break comes with an upgrade step. The modules
+//! and traits serve generated code and the curves of [`ecmh`](https://docs.rs/ecmh), and any release may change them.
 
 #![no_std]
 
