@@ -25,7 +25,9 @@ fn a_compressed_file_or_pipe_is_its_content() {
     let place = Place::with(&[("plain", "ash\nelm\noak\n"), ("less", "elm\n")]);
     place.run("sketch less --cells 40 -o less.sketch").bytes();
     let digest = place.run("digest plain --beacon BEACON");
-    for packed in [unhex(&GZIP), unhex(&ZSTD), unhex(&[SKIPPABLE, ZSTD[0], SKIPPABLE, ZSTD[1], SKIPPABLE])] {
+    let padded = [unhex(&GZIP), vec![0; 70_000]].concat();
+    place.feed("diff - less", [&padded[..], &unhex(&GZIP)].concat()).fails(2, &["gzip", "padding"]);
+    for packed in [unhex(&GZIP), padded, unhex(&ZSTD), unhex(&[SKIPPABLE, ZSTD[0], SKIPPABLE, ZSTD[1], SKIPPABLE])] {
         place.write("packed", &packed);
         for line in ["diff packed less", "diff packed less.sketch", "diff - less.sketch"] {
             assert_eq!(place.feed(line, &*packed).text(), "< ash\n< oak\n");

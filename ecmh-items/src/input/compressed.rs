@@ -2,7 +2,7 @@
 
 use std::io::{self, BufRead, BufReader, Read};
 
-use flate2::bufread::MultiGzDecoder;
+use flate2::bufread::GzDecoder;
 use ruzstd::decoding::{
     BlockDecodingStrategy, FrameDecoder,
     errors::{FrameDecoderError, ReadFrameHeaderError},
@@ -31,7 +31,7 @@ pub fn content(reader: Reader) -> io::Result<Reader> {
     let (start, reader) = peek(reader)?;
     let source = BufReader::with_capacity(1 << 16, reader);
     Ok(match is_gzip(&start) {
-        true => Box::new(Blamed("gzip", MultiGzDecoder::new(source))),
+        true => Box::new(Blamed("gzip", Gzip(Some(GzDecoder::new(source))))),
         false => Box::new(Blamed("zstd", Zstd { source, frame: FrameDecoder::new() })),
     })
 }
@@ -51,6 +51,27 @@ impl<R: Read> Read for Blamed<R> {
             let is_sources = error.raw_os_error().is_some() || error.get_ref().is_some_and(|own| own.is::<Failure>());
             if is_sources { error } else { io::Error::new(io::ErrorKind::InvalidData, message) }
         })
+    }
+}
+
+/// The current member, until the end. As for gzip(1), zeros may follow the last, since tapes and archivers pad blocks.
+struct Gzip(Option<GzDecoder<BufReader<Reader>>>);
+
+impl Read for Gzip {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        while let Some(member) = &mut self.0 {
+            let len = member.read(buffer)?;
+            if len > 0 || buffer.is_empty() {
+                return Ok(len);
+            }
+            let mut source = self.0.take().expect("it was read").into_inner();
+            if source.fill_buf()?.first().is_some_and(|&byte| byte != 0) {
+                self.0 = Some(GzDecoder::new(source));
+            } else if source.bytes().find(|byte| !matches!(byte, Ok(0))).transpose()?.is_some() {
+                return Err(io::Error::other("something follows its padding"));
+            }
+        }
+        Ok(0)
     }
 }
 
