@@ -56,9 +56,19 @@ fn without_a_key_columns_go_by_name_and_copies_count() {
     assert_eq!(place.run("diff a b --header").text(), "< 1,2\n< 3,\n> 4,\n");
     assert!(place.feed("diff a - --format csv", "y,x\n2,1\n").stderr.contains("add --header"));
     assert_eq!(place.feed("diff a - --format csv", "x,y\n5,6\n").stderr, "");
-    assert_eq!(place.run("diff a bare --columns y --left").text(), "y\n\"\"\n2\n2\n");
+    assert_eq!(place.run("diff a bare --columns y --left").text(), "y\n2\n2\n");
     assert_eq!(place.feed("diff - bare --key x", "x,y\n").text(), "");
     assert_eq!(place.run("diff /dev/null b --key x,y").text(), "> ,4\n> 2,1\n");
+}
+
+#[test]
+fn a_row_is_blank_whatever_its_ignored_columns_hold() {
+    let place = Place::with(&[("a", "x,y,seen\n1,2,mon\n, ,mon\n")]);
+    for other in ["x,y,seen\n1,2,tue\n,,\n", "x,y\n1,2\n,\n"] {
+        for flags in ["--ignore seen", "--columns x,y", "--key x --ignore seen"] {
+            assert_eq!(place.feed(&format!("diff a - {flags}"), other).text(), "", "{flags}");
+        }
+    }
 }
 
 #[test]
