@@ -111,7 +111,7 @@ struct Running(Child, ChildStdout);
 
 /// Our own standard input may be an operand or a session, so the command gets none.
 fn run(command: &str) -> Result<Running> {
-    let child = os::start(os::shell(command).stdin(Stdio::null()).stdout(Stdio::piped()));
+    let child = os::start(os::strict_shell(command).stdin(Stdio::null()).stdout(Stdio::piped()));
     let mut child = child.map_err(|error| Status::Io.because(format!("cannot run a shell for --from: {error}")))?;
     let output = child.stdout.take().expect("it is piped");
     Ok(Running(child, output))

@@ -76,6 +76,9 @@ pub fn shell(command: &str) -> Command {
     shell
 }
 
+/// `cmd` has no way to fail a pipeline for any command but its last.
+pub use shell as strict_shell;
+
 /// The numbers of this process's children, each with a handle that keeps its number from being used again.
 static CHILDREN: Mutex<Vec<(u32, OwnedHandle)>> = Mutex::new(Vec::new());
 

@@ -56,3 +56,18 @@ fn a_command_that_fails_gives_no_difference() {
     let secret = run(&place, "diff FROM a", &["PASSWORD=sesame false"]);
     assert!(secret.status == Some(2) && !secret.stderr.contains("sesame"));
 }
+
+#[test]
+fn a_failure_early_in_a_pipeline_is_not_hidden() {
+    let place = Place::with(&[("a", "x\ny\n")]);
+    let diff = |from: &str| {
+        let mut command = place.command("diff a --from");
+        command.arg(from);
+        crate::Ran::of(from, command, Vec::new())
+    };
+    assert_eq!(diff("echo x | cat").text(), "< y\n");
+    // Only a system with neither bash nor a recent sh cannot tell.
+    if diff("set -o pipefail; echo x").status == Some(0) || diff("bash --version").status == Some(0) {
+        diff("(echo x; exit 3) | cat").fails(2, &["the --from command failed"]);
+    }
+}

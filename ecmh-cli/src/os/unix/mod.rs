@@ -16,7 +16,7 @@ use std::{
 };
 
 use nix::sys::stat::{Mode, umask};
-pub use processes::{end_descendants, on_hangup, shell, start};
+pub use processes::{end_descendants, on_hangup, shell, start, strict_shell};
 use socket2::Socket;
 
 /// A standard stream as a file of its own.

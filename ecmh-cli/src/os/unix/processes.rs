@@ -36,6 +36,20 @@ pub fn shell(command: &str) -> Command {
     shell
 }
 
+/// The same, but a pipeline fails if any of its commands does.
+///
+/// POSIX has had `pipefail` only since 2024. Where `sh` is an older dash, bash stands in for it.
+pub fn strict_shell(command: &str) -> Command {
+    let mut shell = shell(
+        r#"for shell in /bin/sh 'bash --norc --posix'; do
+            $shell -o pipefail -c : 2>/dev/null && exec $shell -o pipefail -c "$0"
+        done
+        exec /bin/sh -c "$0""#,
+    );
+    shell.arg(command);
+    shell
+}
+
 /// Those of this process, once it has started one. Whoever holds the lock is ending them.
 static DESCENDANTS: Mutex<Option<Descendants>> = Mutex::new(None);
 
