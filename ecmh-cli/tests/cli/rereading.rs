@@ -40,6 +40,19 @@ fn a_changed_file_is_picked_up_when_its_writer_is_done() {
 }
 
 #[test]
+fn the_first_reading_waits_for_the_writer_too() {
+    let place = Place::new();
+    let mut writer = fs::File::create(place.path("a")).unwrap();
+    writer.write_all(b"new\nhal").unwrap();
+    let mut server = place.serve("a");
+    let early = place.command(&format!("sync /dev/null {} --right", server.address)).stdout(Stdio::piped()).spawn();
+    expect(&mut server, "to be closed");
+    writer.write_all(b"ves\n").unwrap();
+    drop(writer);
+    assert_eq!(early.unwrap().wait_with_output().unwrap().stdout, b"halves\nnew\n");
+}
+
+#[test]
 fn a_bad_file_leaves_the_former_set_in_place() {
     let place = Place::with(&[("a", "id\n1\n")]);
     let mut server = place.serve("a --key id");

@@ -6,11 +6,13 @@
 use std::{
     hash::{DefaultHasher, Hash, Hasher},
     path::{Path, PathBuf},
+    thread,
     time::{Duration, Instant},
 };
 
 use ecmh_items::{Format, Reading};
 
+use super::ANNOUNCE_AFTER;
 use crate::{
     failure::note,
     os,
@@ -19,6 +21,8 @@ use crate::{
 
 const POLL: Duration = Duration::from_millis(200);
 const STILL: Duration = Duration::from_secs(1);
+/// A program that has a file open, and leaves it alone for this long, may never close it.
+const IDLE: Duration = Duration::from_secs(10);
 
 pub struct Watch {
     source: Source,
@@ -36,7 +40,7 @@ pub struct Watch {
 }
 
 impl Watch {
-    /// To be made before the first reading.
+    /// Returns when the first reading can start.
     pub fn new(source: &Source, reading: &Reading) -> Self {
         let is_repeatable = source.path().is_none_or(|path| {
             !is_stdin(path) && os::descriptor(path).is_none() && (path.is_dir() || !os::is_device(path))
@@ -44,7 +48,8 @@ impl Watch {
         let (source, reading, stamp) = (source.clone(), reading.clone(), (0, Instant::now()));
         let mut watch = Self { source, reading, is_repeatable, stamp, is_due: false, cost: Duration::ZERO, held: None };
         watch.has_changed();
-        Self { is_due: false, ..watch }
+        watch.wait_for_writer();
+        Self { is_due: false, held: None, ..watch }
     }
 
     /// The time until the next look. Those at a large directory take a twentieth of one core.
@@ -60,20 +65,47 @@ impl Watch {
         }
     }
 
-    /// Whether to read now.
+    /// No former set can be served meanwhile, so an idle writer is not waited for, unless it has yet to write anything.
+    fn wait_for_writer(&mut self) {
+        let start = Instant::now();
+        while let Some(file) = self.open_file() {
+            let is_empty = self.source.path().is_some_and(|path| path.metadata().is_ok_and(|own| own.len() == 0));
+            if self.stamp.1.elapsed() > IDLE && !is_empty {
+                note!("ecmh: warning: {file:?} is still open for writing, but idle, and is served as it is");
+                break;
+            }
+            // Scripts take the address from the first line of the log.
+            if start.elapsed() > 2 * ANNOUNCE_AFTER {
+                self.report(Some(file));
+            }
+            thread::sleep(self.interval());
+            self.has_changed();
+        }
+    }
+
+    /// Whether to read again now.
     pub fn is_ready(&mut self) -> bool {
-        let Some(path) = self.source.path().cloned() else { return std::mem::take(&mut self.is_due) };
-        if self.has_changed() || !self.is_due || self.stamp.1.elapsed() < STILL {
+        if self.source.path().is_none() {
+            return std::mem::take(&mut self.is_due);
+        } else if self.has_changed() || !self.is_due || self.stamp.1.elapsed() < STILL {
             return false;
         }
-        let root = path.canonicalize().unwrap_or(path);
-        let counts = |file: &Path| file.strip_prefix(&root).is_ok_and(|within| !self.reading.excludes(within));
-        let held = os::find_open_for_writing(&counts);
+        self.report(self.open_file());
+        self.is_due = self.held.is_some();
+        !self.is_due
+    }
+
+    /// A file of the source that is open for writing.
+    fn open_file(&self) -> Option<PathBuf> {
+        let root = self.source.path().filter(|_| self.is_repeatable)?.canonicalize().ok()?;
+        os::find_open_for_writing(&|file| file.strip_prefix(&root).is_ok_and(|within| !self.reading.excludes(within)))
+    }
+
+    fn report(&mut self, held: Option<PathBuf>) {
         if let Some(file) = held.as_ref().filter(|_| held != self.held) {
             note!("waiting for {file:?} to be closed by its writer");
         }
-        (self.is_due, self.held) = (held.is_some(), held);
-        !self.is_due
+        self.held = held;
     }
 
     /// Whether it differs from the last look.
