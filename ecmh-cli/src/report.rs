@@ -25,11 +25,6 @@ pub fn difference(found: &Found, sources: [&Hint; 2], shape: Shape, flags: &args
         _ => comparison.marked(on_terminal),
     }?;
     print(|out| out.write_all(&text))?;
-    if comparison.seems_reordered() {
-        note!(
-            "ecmh: warning: rows differ in the order of their fields; add --header or --key to match columns by name"
-        );
-    }
     Ok(ExitCode::from(u8::from(flags.exit_code && !found.difference.is_empty())))
 }
 

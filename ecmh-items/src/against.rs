@@ -132,7 +132,7 @@ impl Local<'_> {
                 Ok(())
             };
             // The first pass has checked any keys.
-            rules.assume_unique |= self.items.has_key();
+            rules.assume_unique |= self.items.hint.has_key();
             self.items.fold(rules, || (), see)?;
             audit.into_inner().expect("no thread panics").finish().about(&self.items)?;
         }

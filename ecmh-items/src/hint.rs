@@ -3,51 +3,11 @@
 use std::{collections::BTreeSet, fmt::Display};
 
 use crate::{
-    Format, Result, Status,
+    Columns, Format, Name, Result, Status,
+    columns::{FirstRow, folded},
     show::{list, quote},
     table::{Splitter, write_row},
 };
-
-/// A column's name, as the bytes that the file has.
-pub type Name = Vec<u8>;
-
-/// Which columns of a table count. For CSV the names are in lower case, as its header may be in either.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Columns {
-    /// Those that identify a row.
-    pub key: BTreeSet<Name>,
-    /// If there are any, only these are compared, with the key.
-    pub only: BTreeSet<Name>,
-    /// Those that are not compared.
-    pub ignore: BTreeSet<Name>,
-}
-
-impl Columns {
-    pub(crate) fn compares(&self, name: &[u8]) -> bool {
-        self.key.contains(name) || (self.only.is_empty() || self.only.contains(name)) && !self.ignore.contains(name)
-    }
-
-    /// Those that a table must have.
-    pub(crate) fn required(&self) -> impl Iterator<Item = &Name> {
-        self.key.union(&self.only).filter(|name| self.compares(name))
-    }
-
-    /// A column's place in an item of CSV: the key comes first, and each part is sorted.
-    pub(crate) fn rank(&self, name: &[u8]) -> (bool, Name) {
-        let name = name.to_ascii_lowercase();
-        (!self.key.contains(&name), name)
-    }
-
-    pub(crate) fn is_empty(&self) -> bool {
-        self.key.is_empty() && self.only.is_empty() && self.ignore.is_empty()
-    }
-}
-
-/// The names of some columns of CSV, as they are compared.
-pub fn folded(names: &[Name]) -> BTreeSet<Name> {
-    names.iter().map(|name| name.to_ascii_lowercase()).collect()
-}
 
 /// How a set was read.
 #[derive(Clone, Debug, Default)]
@@ -63,6 +23,8 @@ pub struct Hint {
     pub header: Option<Vec<Name>>,
     /// The patterns of what a directory leaves out.
     pub exclude: BTreeSet<Name>,
+    /// For CSV that is read by place.
+    pub(crate) first_row: Option<FirstRow>,
     /// Where the header is, in a file at hand.
     pub(crate) header_line: Option<u64>,
 }
@@ -83,6 +45,7 @@ impl Hint {
                 b"columns" if format.is_table() => hint.columns.only.extend(names),
                 b"ignore" if format.is_table() => hint.columns.ignore.extend(names),
                 b"header" if format == Format::Csv => hint.header = Some(names.collect()),
+                b"first" if format == Format::Csv => hint.first_row = FirstRow::parse(&Vec::from_iter(names)),
                 b"exclude" if format == Format::Directory => hint.exclude.extend(names),
                 other => {
                     let cause = format!("its items were read with {}, which this release lacks", quote(other));
@@ -114,6 +77,9 @@ impl Hint {
             bytes.push(b'\n');
             write_row(&mut [label.as_bytes()].into_iter().chain(names), &mut bytes);
         }
+        if let Some(first_row) = self.first_row {
+            bytes.extend(format!("\n{}", first_row.to_row()).bytes());
+        }
         bytes
     }
 
@@ -130,7 +96,12 @@ impl Hint {
         choices
     }
 
-    pub(crate) fn counts_by_choice(&self) -> bool {
+    /// Whether an item starts with something that no other may have: a key, or a path.
+    pub(crate) fn has_key(&self) -> bool {
+        !self.columns.key.is_empty() || self.format == Some(Format::Directory)
+    }
+
+    fn counts_by_choice(&self) -> bool {
         self.is_multiset && !self.format.is_some_and(Format::is_table)
     }
 
@@ -152,6 +123,12 @@ impl Hint {
             let (own, others) = (list(&mut own.iter()), list(&mut others.iter()));
             let cause = format!("{flag} is {own} for {name}, and {others} for {other_name}");
             return Err(Status::Mismatch.because(format!("{cause}; give it where the sketch or the server is made")));
+        }
+        if self.first_row.zip(other.first_row).is_some_and(|(own, other)| own.is_reordering_of(other)) {
+            return Err(Status::Mismatch.because(format!(
+                "{name} and {other_name} have the same columns in another order, by their first rows; read both with \
+                 --header or --key to match columns by name, or with --no-header if those rows are data"
+            )));
         }
         let pairs = [((self, name), (other, other_name)), ((other, other_name), (self, name))];
         for ((one, name), (other, other_name)) in pairs {
@@ -194,6 +171,7 @@ mod tests {
             b"raw 32",
             b"jsonl\nkey,a,b\ncolumns,c",
             b"csv\nheader",
+            b"csv\nfirst,0123456789abcdef,00000000000000ff",
             b"csv\nkey,id\nignore,\"a,\"\"b\n\"\nheader,\xff,,id",
             b"directory\nexclude,*.o,target/",
         ] {

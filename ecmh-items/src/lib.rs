@@ -31,6 +31,7 @@
 #![forbid(unsafe_code)]
 
 mod against;
+mod columns;
 mod failure;
 mod format;
 mod hint;
@@ -46,9 +47,10 @@ mod tree;
 
 pub use crate::{
     against::Found,
+    columns::{Columns, Name},
     failure::{About, Failure, Result, Status},
     format::Format,
-    hint::{Columns, Hint, Name},
+    hint::Hint,
     input::{Content, Input, text, unreadable},
     read::{Items, copies::NUMBER_LEN},
     reading::{Meter, Options, Reading},

@@ -6,7 +6,7 @@ use ecmh::Limits;
 
 use crate::{
     Columns, Format, Hint, Name, Result, Shape, Status,
-    hint::folded,
+    columns::folded,
     input::extension,
     read::LoneCr,
     show::quote,
@@ -26,6 +26,8 @@ pub struct Options {
     pub delimiter: Option<u8>,
     /// Whether CSV is read by the names in its first row, as it also is if any column is named.
     pub header: bool,
+    /// Whether the first row of CSV is known to be data.
+    pub no_header: bool,
     /// The columns that identify a row.
     pub key: Vec<Name>,
     /// The only others that are compared.
@@ -56,6 +58,7 @@ impl Default for Options {
             format: None,
             delimiter: None,
             header: false,
+            no_header: false,
             key: Vec::new(),
             columns: Vec::new(),
             ignore: Vec::new(),
@@ -79,6 +82,8 @@ pub struct Reading {
     pub(crate) excludes: Excludes,
     /// The columns that only the user ignores. One that no file has is probably misspelt.
     pub(crate) own_ignore: BTreeSet<Name>,
+    /// Whether the first row is looked at before the others.
+    pub(crate) may_have_header: bool,
     /// That of the output.
     terminator: u8,
 }
@@ -109,7 +114,7 @@ impl Reading {
     pub fn new(options: &Options, theirs: Option<&Hint>, paths: &[&Path]) -> Result<Self> {
         let format = format(options, theirs, paths)?;
         let theirs = theirs.filter(|theirs| theirs.format.is_some_and(|other| other.matches(format)));
-        let mut hint = theirs.cloned().unwrap_or_default();
+        let mut hint = Hint { first_row: None, ..theirs.cloned().unwrap_or_default() };
         let names = |own: &[Name]| if format == Format::Csv { folded(own) } else { own.iter().cloned().collect() };
         let Columns { key, only, ignore } = &mut hint.columns;
         let exclude = options.exclude.iter().map(|pattern| pattern.clone().into_bytes()).collect();
@@ -144,7 +149,8 @@ impl Reading {
             warn: options.warn,
         };
         let (excludes, terminator) = (Excludes::new(&hint.exclude)?, options.format.unwrap_or(format).terminator());
-        Ok(Self { hint, rules, excludes, own_ignore, terminator })
+        let may_have_header = format == Format::Csv && !options.no_header;
+        Ok(Self { hint, rules, excludes, own_ignore, may_have_header, terminator })
     }
 
     /// The format.
@@ -152,9 +158,9 @@ impl Reading {
         self.rules.format
     }
 
-    /// The hint, unless that depends on a file's header.
+    /// The hint, unless that depends on a file's first row.
     pub fn hint(&self) -> Option<&Hint> {
-        self.hint.header.is_none().then_some(&self.hint)
+        (!self.may_have_header).then_some(&self.hint)
     }
 
     /// How to print the items of sets that have these hints. Columns come in the order of the first that knows it.
@@ -218,6 +224,8 @@ fn require_sense(options: &Options, hint: &Hint, format: Format) -> Result<()> {
     let Columns { key, ignore, .. } = &hint.columns;
     let cause = if !format.is_table() && (options.header || !hint.columns.is_empty()) {
         format!("--key, --columns, --ignore and --header are for csv and jsonl, and the items are read as {format}")
+    } else if options.no_header && (format != Format::Csv || hint.header.is_some()) {
+        "--no-header is for csv whose columns are not named on either side".into()
     } else if format != Format::Directory && !hint.exclude.is_empty() {
         "--exclude is for directories".into()
     } else if let Some(name) = key.intersection(ignore).next() {

@@ -68,7 +68,7 @@ impl Items {
         }
         rules.inline = inline;
 
-        let may_repeat = !rules.assume_unique && !rules.is_multiset && !self.has_key();
+        let may_repeat = !rules.assume_unique && !rules.is_multiset && !self.hint.has_key();
         let mut builder = if may_repeat { SketchBuilder::new(empty).deduplicate() } else { SketchBuilder::new(empty) };
         let insert = |fork: &mut SketchBuilder, items: &[&[u8]]| {
             if let Some((limits, like)) = limits {
@@ -84,10 +84,6 @@ impl Items {
         forks.into_iter().try_for_each(|fork| builder.join(fork))?;
         let duplicates = builder.duplicates();
         Ok((builder.finish(), Counts { items: pass.items - duplicates, duplicates }, pass.met_lone_cr))
-    }
-
-    pub(crate) fn has_key(&self) -> bool {
-        !self.hint.columns.key.is_empty() || self.rules.format == Format::Directory
     }
 
     /// Adds them to an empty live set, which finds duplicates at no extra cost. Long items go to a temporary file.
@@ -137,7 +133,7 @@ impl Items {
 
     /// The items that have these hashes, or whose numbered copies do.
     pub(crate) fn find(&mut self, hashes: &HashSet<[u8; 32]>) -> Result<Texts> {
-        let rules = Rules { is_multiset: !self.has_key(), assume_unique: self.has_key(), ..self.rules };
+        let rules = Rules { is_multiset: !self.hint.has_key(), assume_unique: self.hint.has_key(), ..self.rules };
         let search = |texts: &mut Texts, copies: &[&[u8]]| {
             for &copy in copies {
                 let item = if rules.is_multiset { copies::split(copy).0 } else { copy };

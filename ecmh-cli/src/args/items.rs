@@ -59,6 +59,9 @@ pub struct Items {
     /// Match the columns of CSV by the names in its first row, as --key, --columns and --ignore also do
     #[arg(long)]
     header: bool,
+    /// Take the first row of CSV for data, even if it looks like the other side's header in another order
+    #[arg(long)]
+    no_header: bool,
     /// Leave out of a directory what matches a pattern, as in .gitignore. It may be given several times
     #[arg(long, value_name = "PATTERN")]
     exclude: Vec<String>,
@@ -122,7 +125,7 @@ impl Items {
         let mut options = Options::default();
         (options.format, options.delimiter) = (self.format(theirs.and_then(|theirs| theirs.format))?, self.delimiter);
         (options.key, options.columns, options.ignore) = (names(&self.key), names(&self.columns), names(&self.ignore));
-        (options.header, options.exclude) = (self.header, self.exclude.clone());
+        (options.header, options.no_header, options.exclude) = (self.header, self.no_header, self.exclude.clone());
         (options.multiset, options.assume_unique) = (self.multiset, self.assume_unique);
         (options.allow_empty, options.max_item) = (self.allow_empty, self.max_item);
         (options.threads, options.progress) = (self.threads.map(usize::from), progress::meter);

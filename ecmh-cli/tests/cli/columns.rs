@@ -54,8 +54,6 @@ fn json_has_left_right_and_changed() {
 fn without_a_key_columns_go_by_name_and_copies_count() {
     let place = Place::with(&[("a", "x,y\n1,2\n1,2\n3,\n"), ("b", " y , x ,,\n2,1,,\n\n,4\n"), ("bare", "y,x\n")]);
     assert_eq!(place.run("diff a b --header").text(), "< 1,2\n< 3,\n> 4,\n");
-    assert!(place.feed("diff a - --format csv", "y,x\n2,1\n").stderr.contains("add --header"));
-    assert_eq!(place.feed("diff a - --format csv", "x,y\n5,6\n").stderr, "");
     assert_eq!(place.run("diff a bare --columns y --left").text(), "y\n2\n2\n");
     assert_eq!(place.feed("diff - bare --key x", "x,y\n").text(), "");
     assert_eq!(place.run("diff /dev/null b --key x,y").text(), "> ,4\n> 2,1\n");

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::{Place, expected, ids, utf16};
+use crate::{Place, expected, ids, sha256, utf16};
 
 const TABLE: &str = "id,name,note\n1,\"Paris, FR\",\n2,\"say \"\"hi\"\"\",a;b\n3,çam,\"two\nlines\"\n";
 
@@ -78,8 +78,30 @@ fn an_item_is_a_row_with_commas_and_only_the_quotes_that_it_needs() {
     let mut expected = ecmh::Sketch::with_settings(stored.namespace(), stored.settings(), 9).unwrap();
     expected.insert_all(rows.split('\0').take(3));
     expected.insert(b"a,b,\x02\0\0\0\0\0\0\0\xff\0\xff#");
-    expected.set_hint(b"csv").unwrap();
+    expected.set_hint(format!("csv\nfirst,{0},{0}", &sha256("a,b")[..16]).as_bytes()).unwrap();
     assert!(expected.to_bytes().unwrap() == place.read("t.sketch"));
+}
+
+#[test]
+fn columns_in_another_order_are_named_as_the_cause_by_any_route() {
+    let place = Place::with(&[("a.csv", "id,tree\n1,ash\n"), ("b.csv", "Tree; ID;\nash;1;\n")]);
+    for name in ["a", "b"] {
+        place.run(&format!("sketch {name}.csv --cells 1 --beacon BEACON -o {name}.sketch")).bytes();
+    }
+    for line in [
+        "diff a.csv b.csv",
+        "diff a.sketch -",
+        "diff a.sketch b.sketch",
+        "merge a.sketch b.sketch -o union.sketch",
+        "sync a.csv --exec ecmh serve --stdio b.csv",
+    ] {
+        place.feed(line, place.read("b.csv")).fails(4, &["another order", "--header", "--no-header"]);
+    }
+    assert_eq!(place.run("diff a.csv b.csv --header").text(), "");
+    assert_eq!(place.feed("diff a.csv - --no-header", "tree,id\n1,ash\n").text(), "< id,tree\n> tree,id\n");
+    place.run("diff a.csv b.csv --no-header --key id").fails(2, &["--no-header"]);
+    place.write("edges.csv", "1,2\n");
+    assert_eq!(place.feed("diff edges.csv -", "2,1\n").text(), "< 1,2\n> 2,1\n");
 }
 
 #[test]

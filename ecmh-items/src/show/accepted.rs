@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::Shape;
-use crate::{Format, Hint, Result, Status, hint::folded, read::copies, table::Splitter};
+use crate::{Format, Hint, Result, Status, columns::folded, read::copies, table::Splitter};
 
 /// What to append to a file so that it has the given items, and how many of them that is.
 ///
@@ -30,7 +30,7 @@ pub fn additions(hint: &Hint, file: &[u8], given: &[Vec<u8>]) -> Result<(Vec<u8>
         shape.check(item)?;
         *wanted.entry(if let Format::Raw(_) = format { item.into() } else { shape.text(item) }).or_default() += 1;
     }
-    if shape.has_key() {
+    if shape.hint.has_key() {
         // A later row may have replaced an earlier one, so only the last rows can stand for those given.
         held = held.split_off(held.iter().rposition(|record| !wanted.contains_key(*record)).map_or(0, |last| last + 1));
     }

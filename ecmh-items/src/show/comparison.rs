@@ -52,7 +52,7 @@ impl<'a> Comparison<'a> {
             side.sort_unstable();
         }
         let mut comparison = Self { shape, sources: sources.map(|source| source.format), only, changed: Vec::new() };
-        if comparison.shape.has_key() {
+        if comparison.shape.hint.has_key() {
             comparison.pair()?;
         } else if is_multiset {
             comparison.require_copies_apart()?;
@@ -116,18 +116,6 @@ impl<'a> Comparison<'a> {
         }
         changes.retain(|(_, [left, right])| left != right);
         Some(changes)
-    }
-
-    /// Whether CSV that was not read by name seems to have its columns in two orders.
-    pub fn seems_reordered(&self) -> bool {
-        let [left, right] = &self.only;
-        let same = |one: &Entry, other: &Entry| match (one.body, other.body) {
-            (Body::Item(one), Body::Item(other)) => self.shape.have_same_fields(one, other),
-            _ => false,
-        };
-        let is_by_place = self.shape.format == Format::Csv && !self.shape.has_columns();
-        let samples = left.iter().step_by(left.len() / 8 + 1);
-        is_by_place && samples.filter(|one| right.iter().any(|other| same(one, other))).count() > 1
     }
 
     fn hashes(&self) -> usize {
@@ -251,7 +239,7 @@ impl<'a> Comparison<'a> {
                 ("right", right.json(shape)?),
             ])));
         }
-        members.extend(shape.has_key().then(|| ("changed".into(), Json::Array(changed))));
+        members.extend(shape.hint.has_key().then(|| ("changed".into(), Json::Array(changed))));
         members.extend(shape.recipe().filter(|_| self.hashes() > 0).map(|hint| ("hint".into(), Json::Text(hint))));
         Ok(format!("{}\n", Json::Object(members)).into())
     }
@@ -273,7 +261,7 @@ impl<'a> Entry<'a> {
             Err(hashed) => return Ok(hashed),
         };
         let key = shape.has_columns().then(|| shape.check(item)).transpose()?;
-        Ok(Self { key: key.filter(|_| shape.has_key()), body: Body::Item(item) })
+        Ok(Self { key: key.filter(|_| shape.hint.has_key()), body: Body::Item(item) })
     }
 
     fn json(&self, shape: &Shape) -> Result<Json> {

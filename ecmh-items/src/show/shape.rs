@@ -32,10 +32,6 @@ impl Shape {
         Self { hint: hint.clone(), format, terminator, places, splitter: Splitter::new(b',').into() }
     }
 
-    pub(crate) fn has_key(&self) -> bool {
-        !self.hint.columns.key.is_empty() || self.format == Format::Directory
-    }
-
     pub(crate) fn has_columns(&self) -> bool {
         self.hint.header.is_some() || matches!(self.format, Format::Jsonl | Format::Directory)
     }
@@ -68,17 +64,6 @@ impl Shape {
             write_row(&mut row.fields().take(self.hint.columns.key.len()), &mut again);
             again.len()
         })
-    }
-
-    /// Whether two rows of CSV differ at most in the order of their fields.
-    pub(crate) fn have_same_fields(&self, one: &[u8], other: &[u8]) -> bool {
-        let fields = |mut row| {
-            let mut fields = Vec::from_iter(self.splitter.borrow_mut().next(&mut row).fields().map(<[u8]>::to_vec));
-            fields.sort();
-            fields
-        };
-        let sum = |row: &[u8]| row.iter().fold(0u32, |sum, &byte| sum.wrapping_add(byte.into()));
-        one.len() == other.len() && sum(one) == sum(other) && fields(one) == fields(other)
     }
 
     fn alien(&self, item: &[u8]) -> Failure {
@@ -163,7 +148,7 @@ impl Shape {
     /// An item in the JSON of a difference.
     pub(crate) fn entry(&self, item: &[u8]) -> Result<Json> {
         let (name, value) = match self.format {
-            _ if self.has_key() => {
+            _ if self.hint.has_key() => {
                 let key = Json::Object(self.key_record(self.check(item)?)?);
                 return Ok(Json::object([("key", key), ("row", Json::Object(self.record(item).unwrap_or_default()))]));
             }
