@@ -181,3 +181,19 @@ fn a_server_outlives_its_bad_clients() {
     }
     assert_eq!(place.run(&sync).text(), "< y\n> x\n");
 }
+
+#[test]
+fn a_cr_in_a_received_item_forges_no_line() {
+    let place = Place::new();
+    for (hint, item, form, status, part) in [
+        ("lines", &b"x\r> forged"[..], "", 5, "--json"),
+        ("csv", b"x\r> forged", "", 5, "--json"),
+        ("lines", b"x\rforged", "--left", 5, "--json"),
+        ("directory", b"x\rforged\0d", "--left", 2, "-z"),
+    ] {
+        place.forge("forged.sketch", hint, &[item]);
+        place.forge("none.sketch", hint, &[]);
+        place.run(&format!("diff forged.sketch none.sketch {form}")).fails(status, &[part]);
+        assert!(place.run("diff forged.sketch none.sketch --json").text().contains("x\\r"));
+    }
+}

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use super::{Shape, escape};
+use super::{Shape, in_quotes};
 use crate::{Format, tree};
 
 /// The mark of the lines that hold a hint, for whoever resolves the hashes below them.
@@ -48,7 +48,7 @@ impl Shape {
                 && self.terminator != 0
                 && (text.starts_with(b"\"") || text.iter().any(u8::is_ascii_control))
             {
-                text = format!("\"{}\"", escape(&text).replace('"', "\\\"")).into_bytes().into();
+                text = in_quotes(&text).into_bytes().into();
             }
         }
         Line { mark, hash: None, text: if on_terminal { self.inert(&text).into() } else { text } }

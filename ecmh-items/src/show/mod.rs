@@ -2,6 +2,7 @@
 
 mod accepted;
 mod comparison;
+mod forms;
 mod json;
 mod lines;
 mod printed;
@@ -26,8 +27,12 @@ fn word(text: &[u8]) -> String {
     let is_plain = |character: char| character.is_alphanumeric() || "-_.@/+".contains(character);
     match str::from_utf8(text) {
         Ok(plain) if !plain.is_empty() && plain.chars().all(is_plain) => plain.into(),
-        _ => format!("\"{}\"", escape(text).replace('"', "\\\"")),
+        _ => in_quotes(text),
     }
+}
+
+fn in_quotes(text: &[u8]) -> String {
+    format!("\"{}\"", escape(text).replace('"', "\\\""))
 }
 
 /// The start of some text, for a message.
