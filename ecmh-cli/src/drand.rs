@@ -7,11 +7,10 @@ use std::{
 };
 
 use ecmh::Beacon;
+use ecmh_items::{text, unreadable};
 use ecmh_pairing::drand::Chain;
 use serde_json::Value;
 use sha2::{Digest, Sha256};
-
-use ecmh_items::{text, unreadable};
 
 use crate::{
     failure::{About, Failure, Result, Status, note},

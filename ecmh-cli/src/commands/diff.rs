@@ -1,25 +1,20 @@
-//! `diff`: two sketches, a sketch and items, or items on both sides. Also `resolve`, which completes its output.
+//! `diff`: two sketches, a sketch and items, or items on both sides.
 
-use std::{
-    io::{self, IsTerminal},
-    path::PathBuf,
-    process::ExitCode,
-};
+use std::process::ExitCode;
 
 use ecmh::{
     LiveSet, Side,
     session::{Client, Offer, Server, Step},
 };
-use ecmh_items::{Content, Counts, Found, Hint, Items, NUMBER_LEN, Printed, random};
+use ecmh_items::{Content, Counts, Found, Hint, Items, NUMBER_LEN, random};
 
 use crate::{
     args,
     choice::Choice,
-    failure::{Result, Status, note},
-    output::print,
+    failure::{Result, Status},
     progress, report,
     sketch_file::SketchFile,
-    source::{self, require_one_stdin},
+    source::require_one_stdin,
 };
 
 enum Operand {
@@ -133,25 +128,4 @@ fn in_session(empty: &LiveSet, [a, b]: [Items; 2], flags: &args::Diff) -> Result
             Step::Finish(_, difference) => return Ok((Found::new(difference, in_a + in_b), client.cells(), bytes)),
         }
     }
-}
-
-pub fn resolve(flags: &args::Resolve) -> Result<()> {
-    let (source, stdin) = (flags.operand.source(), PathBuf::from("-"));
-    require_one_stdin(source.path().into_iter().chain([&stdin]))?;
-    let printed = Printed::read(source::open(&stdin)?, if flags.items.zero_terminated { 0 } else { b'\n' })?;
-    let theirs = printed.hint().cloned();
-    let reading = flags.items.reading(theirs.as_ref(), &[&source])?;
-    let mut items = source.items(flags.items.decompress(), &reading)?;
-    let theirs = theirs.unwrap_or(items.hint().clone());
-    items.hint().require_match(&items, &theirs, &"the difference")?;
-    let shape = reading.shape(&[&theirs, items.hint()]);
-    let (text, unknown) = printed.resolve(&mut items, &shape, io::stdout().is_terminal())?;
-    if unknown > 0 {
-        note!(
-            "ecmh: warning: {items}, read as {}, lacks {unknown} of the long items; resolve them in the other side's \
-             file, or check --format",
-            reading.format()
-        );
-    }
-    print(|out| out.write_all(&text))
 }
