@@ -11,7 +11,7 @@ use ecmh::{Digest, Limits, LiveSet, Namespace, Sketch, SketchBuilder};
 use sha2::{Digest as _, Sha256};
 
 use crate::{
-    Format, Items, Result, Status,
+    Items, Result, Status,
     read::{LoneCr, copies},
     reading::Rules,
     show::quote_item,
