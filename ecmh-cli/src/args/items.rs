@@ -53,7 +53,7 @@ pub struct Items {
     /// Compare only these columns, and the key
     #[arg(long, value_name = "COLUMNS")]
     columns: Vec<String>,
-    /// Compare all columns but these
+    /// Compare all columns but these, which only one side needs to have
     #[arg(long, value_name = "COLUMNS")]
     ignore: Vec<String>,
     /// Match the columns of CSV by the names in its first row, as --key, --columns and --ignore also do
@@ -62,7 +62,7 @@ pub struct Items {
     /// Take the first row of CSV for data, even if it looks like the other side's header in another order
     #[arg(long)]
     no_header: bool,
-    /// Leave out of a directory what matches a pattern, as in .gitignore. It may be given several times
+    /// Leave out of a directory what matches a pattern, as in .gitignore without ! and \. It may be repeated
     #[arg(long, value_name = "PATTERN")]
     exclude: Vec<String>,
     /// Items end in NUL, in the output too, and nothing is cleaned. For directories, only the output changes
@@ -79,9 +79,14 @@ pub struct Items {
     no_decompress: bool,
     /// Items of up to N bytes travel as they are, and longer ones as their SHA-256 [default: 128, or 4096 in the sketch
     /// of a directory]
+    ///
+    /// Both sides must agree. Unused width costs no bytes.
     #[arg(long, value_name = "N", value_parser = length)]
     pub inline: Option<usize>,
     /// Promise that no item or key comes twice, so that `sketch` runs in constant memory
+    ///
+    /// Otherwise repeats are found in under 48 bytes an item, or 64 on a fixed family. If the promise is false, an item
+    /// counts twice, as in shards that overlap; see `ecmh merge --help`.
     #[arg(long)]
     assume_unique: bool,
     /// The longest item
@@ -90,7 +95,8 @@ pub struct Items {
     /// Threads that select a curve, and read and hash items [default: one for each core]
     #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..=1024))]
     pub threads: Option<u16>,
-    /// Put figures on standard error: items, duplicates, cells, bytes and the back end, where they apply
+    /// Put `name: value` lines on standard error: items, duplicates, cells, bytes, round trips, restarts and backend,
+    /// where they apply
     #[arg(long)]
     pub stats: bool,
 }

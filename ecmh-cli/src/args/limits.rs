@@ -39,7 +39,7 @@ pub struct Room {
     #[arg(long, value_name = "N", default_value_t = Limits::default().cells)]
     pub max_cells: usize,
     #[arg(long, value_name = "BYTES", value_parser = length, help = format!(
-        "The most memory for decoding a sketch or a server's cells [default: {}]", Limits::default().memory
+        "The most memory for decoding a sketch or a server's cells, not counting the local set [default: {}]", Limits::default().memory
     ))]
     pub max_memory: Option<usize>,
 }
@@ -55,7 +55,7 @@ impl Room {
 #[derive(Args, Clone, Copy)]
 #[command(next_help_heading = "Limits")]
 pub struct Patience {
-    /// The time for each whole message, which is up to about 4 MB or one item
+    /// The time for connecting and for each whole message, which is up to about 4 MB or one item
     #[arg(long, value_name = "SECONDS", default_value = "30", value_parser = seconds)]
     pub timeout: Duration,
     /// How long a peer may go on saying that it is still loading or computing

@@ -1,4 +1,5 @@
-//! The commands and their own flags. The comments on them, here and in the submodules, are the text of `--help`.
+//! The commands and their own flags. The comments on them, here and in the submodules, are the text of `--help`,
+//! which ends with topics from `help/`.
 
 mod items;
 mod limits;
@@ -25,45 +26,64 @@ use crate::{
 const EXIT_STATUS: &str = "\
 Exit status:
   0  Done (with --exit-code, 1 if the sets differ)
-  2  Usage, or a bad local input
+  2  Usage, a bad local input, or a failed --from command
   3  More cells are needed
   4  Namespaces or settings differ, or an unknown version or family
   5  A corrupt sketch, certificate, signature or peer
-  6  I/O, a timeout or a limit";
+  6  I/O, a timeout or a limit
+
+ECMH_BACKEND=NAME forces a back end, and NAME,hash=NAME,schedule=NAME, as --stats prints it, each of its parts.
+All give the same bytes.";
+
+macro_rules! topics {
+    ($($name:literal),+) => {
+        concat!($(include_str!(concat!("help/", $name, ".txt")), "\n"),+).trim_ascii_end()
+    };
+}
 
 /// Finds the difference of two large sets by sending little more than the difference.
 ///
 /// Run `ecmh sketch A --diffs 1000 -o a.sketch` on one side, and `ecmh diff a.sketch B` on the other. A file named `-`
-/// is standard input or output. A size in bytes may have a unit, as in `64M`.
+/// is standard input or output. A size in bytes may have a unit, as in `64M`, which is a power of 1024.
+///
+/// No command changes its input. -o replaces a file atomically, writes through a symbolic link, and adds to a device or
+/// a descriptor. `ecmh COMMAND --help` has the rules of each command.
 #[derive(Parser)]
 #[command(name = "ecmh", version, after_help = EXIT_STATUS)]
 pub enum Command {
     /// Write a sketch of a set
+    #[command(after_long_help = topics!("items", "namespaces"))]
     Sketch(Sketch),
     /// Print the difference of two sets, each a file, a directory or a sketch
+    #[command(after_long_help = topics!("diff", "items", "output", "namespaces"))]
     Diff(Diff),
     /// Serve a set to `ecmh sync`
-    #[command(mut_arg("assume_unique", idle))]
+    #[command(mut_arg("assume_unique", idle), after_long_help = topics!("serve", "items", "namespaces"))]
     Serve(Serve),
     /// Print the difference between a set and a server's
-    #[command(mut_arg("assume_unique", idle))]
+    #[command(mut_arg("assume_unique", idle), after_long_help = topics!("items", "output", "namespaces"))]
     Sync(Sync),
     /// Copy the output of `diff` from standard input, with FILE's long items in place of their hashes
-    #[command(mut_arg("assume_unique", idle), mut_arg("inline", idle), mut_arg("stats", idle))]
+    #[command(mut_arg("assume_unique", idle), mut_arg("inline", idle), mut_arg("stats", idle), after_long_help = topics!("items"))]
     Resolve(Resolve),
     /// Write the sketch of the union of disjoint shards
+    #[command(after_long_help = topics!("merge", "namespaces"))]
     Merge(Merge),
     /// Print the multiset hash of a file's items, in hex. One that comes twice counts twice
+    ///
+    /// It needs a namespace, unless the family is fixed. A digest records neither that nor how its file was read.
     #[command(
         mut_group("Operand", |group| group.required(false)),
         mut_arg("assume_unique", idle),
         mut_arg("inline", idle),
-        mut_arg("multiset", idle)
-    )]
+        mut_arg("multiset", idle),
+        after_long_help = topics!("items", "namespaces"))]
     Digest(Digest),
     /// Derive and certify a curve
+    #[command(after_long_help = topics!("curve", "namespaces"))]
     Namespace(Namespace),
     /// Check a certificate
+    #[command(after_long_help = topics!("curve", "namespaces"))]
     Verify(Verify),
     /// Show what a sketch or certificate holds
     Inspect(Inspect),

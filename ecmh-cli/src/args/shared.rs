@@ -51,7 +51,8 @@ pub struct Report {
     /// Print {"left": [...], "right": [...]}, and "changed" if items have keys. A failure is JSON too
     #[arg(long, group = "form")]
     pub json: bool,
-    /// Print only the first or local set's own items, changed ones included, with no marks
+    /// Print only the first or local set's own items, changed ones included, with no marks: CSV under any header, and
+    /// paths alone
     #[arg(long, group = "form")]
     pub left: bool,
     /// The same for the other set
@@ -73,7 +74,8 @@ fn work_factors() -> String {
     });
     format!(
         "\n\nThe nominal work to forge a checksum, for each beacon value. A weaker family is taken from a sketch or a \
-         server only if this flag names it.{}",
+         server only if this flag, or a certificate given to --namespace, names it. Of several that a server offers, \
+         `sync` takes the default, or else the strongest.{}",
         rows.collect::<String>()
     )
 }
