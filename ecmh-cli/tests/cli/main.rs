@@ -10,6 +10,8 @@ mod drand;
 mod habits;
 mod inputs;
 mod items;
+#[cfg(unix)]
+mod manual;
 mod namespaces;
 #[cfg(unix)]
 mod outputs;
