@@ -65,7 +65,7 @@ class Selection:
             # An element of GF(2^61) that lies in GF(4) lies in GF(2).
             skipped = c == 0 or (k.parts == 2 and c**4 == c)
             return None if skipped else Binary(k, c**4 if self.family.gls else c)
-        if c in (0, 2, -2) if kind is Weierstrass else c.is_square():
+        if c in (0, 2, -2) if kind is Weierstrass else c == -1 or c.is_square():
             return None
         model = kind(k, c)
         j = model.curve.j_invariant()

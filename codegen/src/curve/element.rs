@@ -33,7 +33,7 @@ impl<'a> Element<'a> {
 
     /// The order of the multiplicative group.
     fn units(&self) -> BigUint {
-        self.field.p.pow(self.field.degree() as u32) - 1u8
+        self.field.ring.order() - 1u8
     }
 
     /// The inverse, or zero.

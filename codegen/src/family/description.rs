@@ -2,11 +2,14 @@
 
 use std::path::PathBuf;
 
-use super::{Model, choose};
+use super::{
+    Model, choose,
+    reader::{Reader, coordinates},
+};
 use crate::{
     Error,
-    formula::{Argument, Compiler, Cost, Domain, Formula, Scope},
-    spec::{Document, Field, Table, Text},
+    formula::{Compiler, Cost, Domain, Formula},
+    spec::{Document, Field},
 };
 
 /// What an operation takes or returns.
@@ -121,14 +124,19 @@ impl Representation {
         if let Some(like) = root.text("like")? {
             files.push(files[0].with_file_name(format!("{}.toml", like.value)));
             original = Document::read(&files[1], Some(&like.place))?;
-            root.inherit(original.root(&keys)?);
+            let inherited = original.root(&keys)?;
+            if let Some(further) = inherited.text("like")? {
+                let cause =
+                    format!("`{}` is itself like `{}`; name that one, and copy the rest", like.value, further.value);
+                return Err(like.place.error(cause));
+            }
+            root.inherit(inherited);
         }
         choose(&root.required_text("model")?, "model for this family", &[model.name])?;
         let codec = root.text("codec")?.map_or(Ok(model.codecs[0]), |codec| choose(&codec, "codec", model.codecs))?;
 
-        let names = |text: Text| Vec::from_iter(text.value.split(',').map(|name| name.trim().to_owned()));
-        let point = names(root.required_text("point")?);
-        let addend = root.text("addend")?.map(names);
+        let point = coordinates(&root.required_text("point")?, model, domain)?;
+        let addend = root.text("addend")?.map(|text| coordinates(&text, model, domain)).transpose()?;
         let adds_points = addend.is_none();
         let (addend, affine) = (addend.unwrap_or(point.clone()), model.affine.iter().map(|&x| x.into()).collect());
         let coordinates = [point.clone(), addend.clone(), affine, [point, addend].concat()];
@@ -207,73 +215,6 @@ impl Representation {
         match &self.operation(name).body {
             Body::Same(other) => self.formulas(other),
             Body::Formulas { general, cost, exceptions, .. } => (general, *cost, exceptions),
-        }
-    }
-}
-
-struct Reader {
-    compiler: Compiler,
-    /// The coordinates of each shape but `Zeros`.
-    coordinates: [Vec<String>; 4],
-}
-
-impl Reader {
-    fn body(&mut self, table: &Table, name: &str, operands: &[Shape], shape: Shape) -> Result<Body, Error> {
-        // As in the Explicit-Formulas Database, the coordinates of two operands are numbered.
-        let argument = |(i, &shape): (usize, &Shape)| {
-            let suffix = if operands.len() == 2 { ["1", "2"][i] } else { "" };
-            let elements = self.coordinates[shape as usize].iter().map(|name| format!("{name}{suffix}")).collect();
-            Argument { name: ["p", "q"][i].into(), elements }
-        };
-        let mut arguments: Vec<_> = operands.iter().enumerate().map(argument).collect();
-
-        let mut denominator = None;
-        if let Some(text) = table.text("invert")? {
-            let scope = self.compiler.scope(&arguments);
-            let value = self.list(&scope, &text, Some(1))?;
-            denominator = Some(Box::new(self.compiler.formula(&scope, &value)));
-            arguments.push(Argument { name: "inverse".into(), elements: vec!["inverse".into()] });
-        }
-
-        let mut scope = self.compiler.scope(&arguments);
-        let mut outputs = self.result(table, &mut scope, shape)?;
-        let cost = self.compiler.formula(&scope, &outputs).cost();
-        let declared =
-            if ["add", "sum"].contains(&name) { Some(table.required_text("cost")?) } else { table.text("cost")? };
-        if let Some(Text { value, place }) = declared
-            && value.parse::<Cost>().map_err(|cause| place.error(cause))? != cost
-        {
-            return Err(place.error(format!("[{name}] is declared to cost {value}, but costs {cost}")));
-        }
-
-        let mut exceptions = Vec::new();
-        for exception in table.tables("exceptions", &["zero", "steps", "result"])? {
-            let tests = self.list(&scope, &exception.required_text("zero")?, None)?;
-            let result = if ["add", "sum"].contains(&name) && exception.required_text("result")?.value == "double" {
-                None
-            } else {
-                let mut scope = scope.clone();
-                let outputs = self.result(&exception, &mut scope, shape)?;
-                Some(self.compiler.formula(&scope, &outputs))
-            };
-            exceptions.push(Exception { tests: tests.len(), result });
-            outputs.extend(tests);
-        }
-        Ok(Body::Formulas { denominator, general: self.compiler.formula(&scope, &outputs), cost, exceptions })
-    }
-
-    fn result(&mut self, table: &Table, scope: &mut Scope, shape: Shape) -> Result<Vec<usize>, Error> {
-        if let Some(steps) = table.text("steps")? {
-            self.compiler.steps(scope, &steps)?;
-        }
-        self.list(scope, &table.required_text("result")?, self.coordinates.get(shape as usize).map(Vec::len))
-    }
-
-    fn list(&mut self, scope: &Scope, text: &Text, length: Option<usize>) -> Result<Vec<usize>, Error> {
-        let values = self.compiler.list(scope, text)?;
-        match length.filter(|&length| length != values.len()) {
-            Some(length) => Err(text.place.error(format!("{length} values are needed here, not {}", values.len()))),
-            None => Ok(values),
         }
     }
 }

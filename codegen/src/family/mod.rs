@@ -3,6 +3,7 @@
 mod description;
 mod model;
 mod print;
+mod reader;
 
 use std::path::{Path, PathBuf};
 

@@ -93,8 +93,7 @@ impl Tower {
         trials: usize,
         expected: impl Fn(&[BigInt]) -> Vec<BigInt>,
     ) -> Result<(), String> {
-        let prime = &self.prime;
-        let unit = prime.stored(&1u8.into()).modinv(&prime.p).expect("R is a unit");
+        let (prime, unit) = (&self.prime, self.prime.unit());
         compare(program, inputs, trials, |stored| {
             let inputs: Vec<BigInt> = stored.iter().map(|x| (x * &unit % &prime.p).into()).collect();
             expected(&inputs).iter().map(|x| prime.stored(&prime.residue(x))).collect()

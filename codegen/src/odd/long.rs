@@ -8,8 +8,8 @@ use quote::{format_ident, quote};
 
 use super::{
     bounds::{self, QUOTIENT_BITS, Range},
-    ir::{Id, Instruction, Op, Program, limbs, negated_inverse, power_of_two},
-    short::{constant, describe, word},
+    ir::{Id, Instruction, Op, Program, negated_inverse, power_of_two},
+    short::{constant, describe, outputs, word},
     strategy::Prime,
 };
 use crate::tokens::number;
@@ -69,11 +69,7 @@ pub fn statements(
         };
         names.push(name);
     }
-    let output = |&id: &Id| match &names[id] {
-        name if lines[id].limbs == limbs(&program.output_max) => name.clone(),
-        name => quote!(limbs::add(#name, [])),
-    };
-    Ok((quote!(#declarations #body), program.outputs.iter().map(output).collect()))
+    Ok((quote!(#declarations #body), outputs(program, &|id| names[id].clone())))
 }
 
 /// The call for each instruction that has one. A product that is reduced at once shares that of its last correction,

@@ -207,8 +207,7 @@ impl Tower {
         let conjugate = |x: &[_]| self.ring.conjugate(x, 1);
         let frobenius = self.compare_with(&self.frobenius(), self.degree(), trials / 16, conjugate);
         frobenius.map_err(|fault| format!("frobenius: {fault}"))?;
-        let prime = &self.prime;
-        let unit = prime.stored(&1u8.into()).modinv(&prime.p).expect("R is a unit");
+        let (prime, unit) = (&self.prime, self.prime.unit());
         let entered = |x: &[BigUint]| vec![prime.stored(&x[0])];
         check::compare(&self.entry(), 1, trials, entered).map_err(|fault| format!("enter: {fault}"))?;
         let left = |x: &[BigUint]| vec![&x[0] * &unit % &prime.p];

@@ -79,7 +79,7 @@ impl Tower {
             let scales = scales.map_or(quote!(None), |scales| quote!(Some([#(#scales),*])));
             (quote!(Quadratic::<#base>), quote!({ h: #h, delta: #delta, scales: ::core::option::Option::#scales }))
         } else {
-            let half = (self.prime.p.pow(field.degree() as u32) + 1u8) >> 1u8;
+            let half = (field.ring.order() + 1u8) >> 1u8;
             let (base_degree, half) = (number(field.degree()), short::constant(&half, limbs(&half)));
             let constants = quote!({ base: ::core::marker::PhantomData, base_degree: #base_degree, half: &#half });
             let degree = number(degree);

@@ -52,11 +52,16 @@ pub fn statements(
             body.extend(quote!(#[doc = #bound] let #variable: [u64; #width] = #call;));
         }
     }
+    Ok((body, outputs(program, &name)))
+}
+
+/// The outputs of a program, each with the limbs of its bound.
+pub fn outputs(program: &Program, name: &dyn Fn(Id) -> TokenStream) -> Vec<TokenStream> {
     let output = |&id: &Id| match name(id) {
         name if program.instructions[id].limbs == limbs(&program.output_max) => name,
         name => quote!(limbs::add(#name, [])),
     };
-    Ok((body, program.outputs.iter().map(output).collect()))
+    program.outputs.iter().map(output).collect()
 }
 
 fn call(op: &Op, ranges: &[Range], constant_time: bool, name: &impl Fn(Id) -> TokenStream) -> Option<TokenStream> {

@@ -58,6 +58,11 @@ impl Prime {
         value.mod_floor(&self.p.clone().into()).into_parts().1
     }
 
+    /// The factor that undoes [`stored`](Self::stored).
+    pub fn unit(&self) -> BigUint {
+        self.stored(&BigUint::one()).modinv(&self.p).expect("R is a unit")
+    }
+
     /// The integer that an element's limbs hold.
     pub fn stored(&self, value: &BigUint) -> BigUint {
         if self.strategy == Strategy::Montgomery { value * radix(&self.p) % &self.p } else { value % &self.p }

@@ -40,12 +40,16 @@ impl Expression {
     }
 }
 
+/// Whether this is one name, which a variable in emitted code can have too.
+pub(crate) fn is_name(text: &str) -> bool {
+    text.is_ascii() && Expression::parse(text) == Ok(Expression::Name(text.into()))
+}
+
 impl Text {
-    /// The two sides of a line `NAME = EXPRESSION`. The name can be that of a variable in emitted code.
+    /// The two sides of a line `NAME = EXPRESSION`.
     pub fn step(&self) -> Result<(String, &str), Error> {
-        let sides = self.value.split_once('=').map(|(name, expression)| (Expression::parse(name), expression));
-        match sides {
-            Some((Ok(Expression::Name(name)), expression)) if name.is_ascii() => Ok((name, expression)),
+        match self.value.split_once('=') {
+            Some((name, expression)) if is_name(name.trim()) => Ok((name.trim().into(), expression)),
             _ => Err(self.place.error("a step reads NAME = EXPRESSION, one to a line, with a name in ASCII")),
         }
     }

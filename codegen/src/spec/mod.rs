@@ -10,7 +10,7 @@ mod primality;
 pub(crate) mod ring;
 
 pub(crate) use document::{Document, Table, Text};
-pub(crate) use expression::Expression;
+pub(crate) use expression::{Expression, is_name};
 #[cfg(feature = "curves")]
 pub(crate) use field::element;
 pub use field::{Field, Kind, Odd, Reduction};

@@ -181,6 +181,11 @@ fn a_faulty_description_is_refused_with_its_line_and_cause() {
         ("[negate]\nresult = \"X^3, S, Z\"", 3, "an expression has"),
         ("[negate]\nresult = \"X^21, S, Z\"", 3, "an expression has"),
         ("[negate]\nsteps = \"X² = S\"\nresult = \"X, S, Z\"", 3, "a step reads"),
+        ("point = \"X², S, Z\"", 2, "not a name in ASCII"),
+        ("point = \"X S, Z\"", 2, "not a name in ASCII"),
+        ("point = \"X, S, X\"", 2, "`X` already has a value"),
+        ("point = \"X, beta, Z\"", 2, "`beta` already has a value"),
+        ("addend = \"a, v\"", 2, "`a` already has a value"),
         ("[negation]\nresult = \"X, S, Z\"", 2, "unknown key"),
     ];
     let family = "model = \"binary\"\nfield = \"gf2_127\"\nrepresentations = [\"new\"]";
@@ -191,6 +196,14 @@ fn a_faulty_description_is_refused_with_its_line_and_cause() {
             Family::load(&specs.path().join("families/f.toml")).map(|family| family.name).unwrap_err().to_string();
         assert!(message.contains(&format!("new.toml:{line}: ")) && message.contains(cause), "{message}");
     }
+}
+
+#[test]
+fn a_description_is_like_only_a_whole_one() {
+    let family = "model = 'binary'\nfield = 'gf2_127'\nrepresentations = ['new']";
+    let specs = specs_with(&[("families/f.toml", family), ("formulas/new.toml", "like = 'lambda-w'")]);
+    let error = Family::load(&specs.path().join("families/f.toml")).map(|family| family.name).unwrap_err();
+    assert!(error.cause.contains("`lambda-w` is itself like `lambda`"), "{error}");
 }
 
 #[test]

@@ -2,10 +2,10 @@
 
 use core::{arch::x86_64::*, mem::transmute};
 
-use super::{Isa, Kernel, LinearMap, Mask, Vector, pclmul, sliced::Sliced};
+use super::{Isa, Kernel, LinearMap, Mask, Vector, isa::has_avx2, pclmul, sliced::Sliced};
 
 pub(super) fn is_detected() -> bool {
-    has_features!("sse4.2", "avx2", "vpclmulqdq", "bmi1", "bmi2", "popcnt") && pclmul::is_detected()
+    has_features!("vpclmulqdq", "bmi1", "bmi2", "popcnt") && has_avx2() && pclmul::is_detected()
 }
 
 #[target_feature(enable = "avx2,vpclmulqdq,bmi1,bmi2,popcnt")]

@@ -5,10 +5,10 @@
 
 use core::{arch::x86_64::*, mem::transmute};
 
-use super::{Isa, Kernel, LinearMap, Mask, Vector, avx2};
+use super::{Isa, Kernel, LinearMap, Mask, Vector, avx2, isa::has_avx512f};
 
 pub(super) fn is_detected() -> bool {
-    has_features!("avx512f", "avx512bw", "avx512dq", "avx512vl", "avx512vbmi", "gfni", "fma") && avx2::is_detected()
+    has_features!("avx512bw", "avx512dq", "avx512vl", "avx512vbmi", "gfni") && has_avx512f() && avx2::is_detected()
 }
 
 #[target_feature(enable = "avx512f,avx512bw,avx512dq,avx512vl,avx512vbmi,gfni,vpclmulqdq,bmi1,bmi2,popcnt")]

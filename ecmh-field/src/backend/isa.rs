@@ -182,12 +182,12 @@ impl Choice for ScheduleIsa {
 
 /// AVX2, and the features that the compiler takes it to imply.
 #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
-fn has_avx2() -> bool {
+pub(super) fn has_avx2() -> bool {
     has_features!("ssse3", "sse4.1", "sse4.2", "avx", "avx2")
 }
 
 /// AVX-512 F, and the features that the compiler takes it to imply.
 #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
-fn has_avx512f() -> bool {
+pub(super) fn has_avx512f() -> bool {
     has_features!("avx512f", "fma", "f16c") && has_avx2()
 }

@@ -34,6 +34,12 @@ impl Candidate {
     pub fn kills(&self, k: u128, point: &Coordinates) -> bool {
         self.curve.coordinate(&self.times(point, k)).is_none()
     }
+
+    /// The same for a P ≠ O, as (k + 1)·P = P. Formulas that are complete on curves of odd order can collapse to zeros
+    /// on others, where a prover's choice of k leads them. Zeros could pass for O, but not for P.
+    pub fn surely_kills(&self, k: u128, point: &Coordinates) -> bool {
+        self.times(point, k + 1) == *point
+    }
 }
 
 /// A curve under its model's [`Rules`], with every field element encoded.

@@ -12,6 +12,7 @@ mod equation;
 mod evidence;
 #[cfg(any(feature = "all-families", feature = "lab", test))]
 mod factor;
+mod info;
 mod modular;
 mod order;
 mod prime;
@@ -20,14 +21,13 @@ mod rules;
 mod sea;
 mod search;
 mod selection;
+mod tag;
 mod witness;
 
 #[cfg(test)]
 mod tests;
 
-use alloc::{boxed::Box, format, string::String, vec::Vec};
-
-use sha2::{Digest, Sha256};
+use alloc::{boxed::Box, format, vec::Vec};
 
 use self::{
     candidate::{Candidate, Coordinates},
@@ -35,7 +35,7 @@ use self::{
     rules::Counter,
     witness::Witness,
 };
-pub use self::{evidence::refusal, rules::Selectable, search::Search, selection::Selection};
+pub use self::{evidence::refusal, info::CurveInfo, rules::Selectable, search::Search, selection::Selection, tag::Tag};
 use crate::{
     Error, ErrorKind,
     backend::Backend,
@@ -45,48 +45,6 @@ use crate::{
 
 /// Selection gives up after this many candidates. Some hundreds are usual.
 const MAX_CANDIDATES: u32 = 1 << 16;
-
-/// A tagged hash: SHA-256 after a block that holds the hash of the tag twice.
-#[derive(Clone)]
-pub struct Tag(Sha256);
-
-impl Tag {
-    /// The tag `ephemeral-ecmh/` followed by these parts.
-    pub fn new(parts: &[&str]) -> Self {
-        let tag = parts.iter().fold(Sha256::new_with_prefix("ephemeral-ecmh/"), Sha256::chain_update).finalize();
-        Self(Sha256::new_with_prefix(tag).chain_update(tag))
-    }
-
-    pub fn hash(&self, parts: &[&[u8]]) -> [u8; 32] {
-        parts.iter().fold(self.0.clone(), Sha256::chain_update).finalize().into()
-    }
-}
-
-/// The curve that a seed selected.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct CurveInfo {
-    /// How many candidates came before it.
-    pub index: u32,
-    /// The candidate's constant (B, β for GLS, d or b): its encoding, read as a little-endian integer.
-    pub constant: u128,
-    /// The prime factor of its order.
-    pub r: u128,
-    /// Its order over `r`.
-    pub cofactor: u32,
-}
-
-impl CurveInfo {
-    /// The number of points, in decimal. It can exceed 2^128.
-    pub fn order(&self) -> String {
-        const SPLIT: u128 = 10u128.pow(19);
-        let low = self.r % SPLIT * u128::from(self.cofactor);
-        match self.r / SPLIT * u128::from(self.cofactor) + low / SPLIT {
-            0 => format!("{low}"),
-            high => format!("{high}{:019}", low % SPLIT),
-        }
-    }
-}
 
 /// A candidate whose order was checked to be admissible.
 pub struct Selected {
@@ -161,7 +119,7 @@ impl Candidates {
             Some(r) if self.orders.objection(r).is_none() => Some(Finding::Admissible(r)),
             // On an admissible curve, r is the only m in the interval that kills Q.
             Some(m) => {
-                let is_killed = |point| candidate.times(&point, m + 1) == point;
+                let is_killed = |point| candidate.surely_kills(m, &point);
                 let fits = self.orders.hasse.contains(&m) && self.generator(candidate).is_none_or(is_killed);
                 fits.then_some(Finding::Counted(m))
             }
@@ -224,9 +182,7 @@ impl Candidates {
     /// Checks that a curve has a point of order r. For an admissible r, that leaves it one order in the Hasse interval.
     fn confirm(&self, candidate: Candidate, r: u128) -> Option<Selected> {
         let point = self.generator(&candidate)?;
-        // r·Q = O is tested as (r + 1)·Q = Q. Formulas that are complete on curves of odd order can collapse to zeros on
-        // others, where a prover's choice of r leads them; zeros could pass for O, but not for Q.
-        (candidate.times(&point, r + 1) == point).then(|| {
+        candidate.surely_kills(r, &point).then(|| {
             let Candidate { index, drawn, curve } = candidate;
             let info = CurveInfo { index, constant: drawn, r, cofactor: self.selection.cofactor };
             Selected { info, checksum: curve.into_checksum() }

@@ -7,8 +7,8 @@
 use core::array;
 
 use super::{
-    Tag,
     modular::{Modular, Residue},
+    tag::Tag,
 };
 
 /// How many bases a prime must pass.

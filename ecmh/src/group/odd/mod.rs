@@ -53,6 +53,6 @@ impl<F: OddField> Signed<F> {
 }
 
 /// The root that has this sign, from the result of `sqrt_ratio`. Zero has only the sign 0.
-fn signed_root<F: OddField>((is_square, root): (bool, F), sign: bool) -> Option<F> {
+pub(super) fn signed_root<F: OddField>((is_square, root): (bool, F), sign: bool) -> Option<F> {
     (is_square && (root != F::ZERO || !sign)).then_some(root.with_sign(sign))
 }

@@ -31,6 +31,11 @@ pub(super) fn cubic<F: OddField>(x: F, b: F) -> F {
 }
 
 impl<F: OddField> Weierstrass<F> {
+    /// One of the y that go with an x, if there are any.
+    pub fn ordinate(&self, x: F) -> Option<F> {
+        cubic(x, self.b).sqrt()
+    }
+
     #[inline(never)]
     fn points(&self, codes: &[Option<Signed<F>>]) -> Vec<Option<[F; 2]>> {
         let mut ratios = Vec::with_capacity(codes.len());

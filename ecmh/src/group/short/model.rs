@@ -6,7 +6,7 @@ use alloc::vec::Vec;
 use crate::{
     backend::Backend,
     field::{OddField, odd::sqrt_ratios},
-    group::{Codec, Model},
+    group::{Codec, Model, odd::signed_root},
 };
 
 /// The curve y² = x³ + a·x + b, with b ≠ 0. As an affine point the identity is (0, 0), which lies on no such curve.
@@ -44,12 +44,25 @@ impl<F: OddField> Model for Short<F> {
             ratios.push([x.map_or(F::ONE, |x| (x.square() + self.a) * x + self.b), F::ONE]);
         }
         for (&code, &root) in codes.iter().zip(&sqrt_ratios(&ratios)) {
-            points.push(match (code, root) {
-                ((0, Some(x)), _) if x == F::ZERO => Some([F::ZERO; 2]),
-                ((prefix @ (2 | 3), Some(x)), (true, y)) => Some([x, y.with_sign(prefix == 3)]),
+            points.push(match code {
+                (0, Some(x)) if x == F::ZERO => Some([F::ZERO; 2]),
+                (prefix @ (2 | 3), Some(x)) => signed_root(root, prefix == 3).map(|y| [x, y]),
                 _ => None,
             });
         }
         points
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    crate::field!(Fp4, "specs/toy/fields/fp4.toml");
+
+    #[test]
+    fn a_point_of_order_two_has_one_encoding() {
+        let curve = Short { a: Fp4::ONE, b: -Fp4::from_u64(2) };
+        assert_eq!(curve.decode(Backend::PORTABLE, Codec::X, &[2, 1, 3, 1]), [Some([Fp4::ONE, Fp4::ZERO]), None]);
     }
 }

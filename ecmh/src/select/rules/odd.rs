@@ -24,8 +24,8 @@ impl<F: OddField> Rules for Weierstrass<F> {
         Equation::new(F::ZERO, F::ZERO, -F::from_u64(3), b)
     }
 
-    fn point_at(&self, b: F, x: F, _: Backend) -> Option<[F; 2]> {
-        Some([x, (x * (x.square() - F::from_u64(3)) + b).sqrt()?])
+    fn point_at(&self, _: F, x: F, _: Backend) -> Option<[F; 2]> {
+        Some([x, self.ordinate(x)?])
     }
 
     fn coordinate(&[x, y]: &[F; 2]) -> Option<F> {
