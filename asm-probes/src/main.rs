@@ -24,10 +24,20 @@ use asm_probes::{
 };
 use clap::Parser;
 
+const COLUMNS: &str = "\
+Columns:
+  instructions        All but padding. A function that is called twice counts once
+  clmuls, multiplies  Carry-less and integer multiplications. On AArch64 a 128-bit product is two
+  branches            Conditional branches
+  stack               Accesses through the stack pointer, or on AArch64 the frame pointer
+  panics              Calls that panic
+  alias_of            The probe that the compiler merged this one into
+  outside             Calls that cannot be followed: to the standard library, to C's, or through a pointer";
+
 /// Counts the instructions that ecmh's generated code becomes, or checks it for constant time. With no arguments, it
 /// prints a summary for this CPU.
 #[derive(Parser)]
-#[command(version)]
+#[command(version, after_help = COLUMNS)]
 struct Arguments {
     /// Only probes whose names contain one of these, such as `binary127` or `gf2_127::mul`. A path that ends in
     /// `.toml` is a spec to probe in place of the shipped ones

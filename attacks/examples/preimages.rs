@@ -19,7 +19,7 @@ use ecmh_attacks::{
 use rand::{RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 
-/// What `docs/maps.md` derives for a map.
+/// What `ecmh_attacks::preimages` derives for a map.
 struct Claim {
     map: &'static str,
     /// The most preimages of a point, but for the image of SWU's exceptional inputs.

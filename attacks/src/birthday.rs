@@ -1,6 +1,14 @@
 //! Two items with equal or opposite points, found by hashing many. This needs no logarithm.
 //!
 //! Equal points give {x} and {y} one digest. Opposite points give {x, y} the digest of the empty set.
+//!
+//! With a [crowding](crate::preimages) k, such a pair appears after √(πq/2k) items. That is half a bit cheaper than rho
+//! on a binary curve, and 0.8 bits cheaper on a Weierstrass curve. `Family::work_bits` is the lesser of the two costs.
+//!
+//! Pornin's map allows a search that maps almost nothing. The inputs c and c + z² try the same first two values of m,
+//! in opposite orders, and the same third, so their images agree three times in four. Looking for two hashes whose c
+//! are equal or differ by z² is thus a crowding of 4·(1 + 3/4) = 7. On `binary127` that is 2^62.4 calls of SHA-256,
+//! against 2^62.3 calls that each need the map, and 2^62.8 additions for rho. It depends on the salt alone.
 
 use std::collections::HashMap;
 

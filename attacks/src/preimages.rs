@@ -1,7 +1,36 @@
-//! The inverses of the maps. `docs/maps.md` derives them.
+//! The inverses of the maps, which show how evenly each covers its curve. Throughout, q is the size of the field.
 //!
 //! Each model solves its map's equations for the few field elements that could lead to a point. The library's own map
 //! then sifts those, so no preimage is false; the [census](crate::census) shows that none is missed.
+//!
+//! - Pornin's map has q/4 values of c, each with two signs. A point fixes m and the sign, and c is then m, m + z², or
+//!   z²·t for either root of t² + t = m/z².
+//! - Under Elligator 2 a point fixes s. Then Z·u² is −J/s − 1 or its reciprocal, and the sign of x says which. A
+//!   twisted class has two values of s.
+//! - Under SWU, Z·u² is a root of t² + t = b/(3x − b), or the reciprocal of one. The sign of y chooses between ±u.
+//!
+//! So no point has more than α preimages, in any field. β is α over their mean number, and the *crowding* is q times
+//! the chance that two inputs have equal or opposite images. The last two columns take the traces and quadratic
+//! characters in a map for independent fair bits. The example `preimages` checks the table, on every input in toy
+//! fields and on a sample in each family.
+//!
+//! | Map | α | β | Shares of the group with 0, 1, 2, … preimages | Crowding |
+//! |---|---|---|---|---|
+//! | Pornin's | 4 | 4 | 14, 7, 9, 1, 1 in 32 | 8.5 |
+//! | Elligator 2, Edwards | 2 | 2 | 1, 0, 1 in 2 | 4 |
+//! | Elligator 2, twisted | 4 | 2 | 1, 0, 2, 0, 1 in 4 | 6 |
+//! | SWU | 6 | 6 | 5, 0, 2, 0, 1 in 8 | 6 |
+//!
+//! Under SWU only the image of u = 0 and its negative can have more than four. By Hasse's bound, β is within a factor
+//! (1 ± 1/√q)² of the figure shown. In an odd field the reduction of a draw modulo p at most doubles α and β for each
+//! coefficient.
+//!
+//! Each map is therefore an *(α, β)-weak encoding* in the sense of Maitin-Shepard, Tibouchi and Aranha ("Elliptic Curve
+//! Multiset Hash", section 4.1, as the study "Ephemeral ECMH" states it). After a random oracle, a collision with
+//! multiplicities below r then gives a discrete logarithm. That reduction spends about β scalar multiplications for
+//! each hash and loses half its chance, so it proves less than the cost of rho. It does not make a point
+//! indifferentiable from a random one, and says nothing of try-and-increment, the sum map or the projections of IDs. No
+//! specialist has reviewed the argument.
 
 use ecmh::lab::{
     backend::{Backend, Portable},

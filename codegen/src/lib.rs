@@ -10,19 +10,8 @@
 //!
 //! Each exits with 0, or with 2 after a message. The message for a faulty spec gives its file, line and cause.
 //!
-//! # Field specs
-//!
-//! A spec is a TOML file, such as the one line `modulus = "2^127 - 1"`.
-//!
-//! | Key | Value |
-//! |---|---|
-//! | `modulus` | An odd prime of up to 768 bits, or an irreducible polynomial over GF(2) of degree 3 to 571, such as `"z^127 + z^63 + 1"`. With `base`, the modulus of an extension, such as `"i^2 + 1"`. |
-//! | `base` | For an extension, the name of a spec in the same folder. |
-//! | `constant_time` | `true` for secret values. An extension follows its base by default. |
-//! | `generator` | For a prime, the generator of its units that `ff` is given, such as `"7"`. |
-//! | `reduction` | For a prime, `"montgomery"` or `"barrett"` in place of the generator's choice. |
-//!
-//! The page "Add a field" of the manual has the whole syntax.
+//! The documentation of [`field!`](https://docs.rs/ecmh-field/latest/ecmh_field/macro.field.html) has the syntax of a
+//! field's spec, and that of [`ecmh-macros`](https://docs.rs/ecmh-macros) the other kinds.
 //!
 //! # What is promised
 //!

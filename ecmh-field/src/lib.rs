@@ -14,8 +14,8 @@
 //! |---|---|
 //! | `std` (default) | Detection of the CPU on every system that `std` knows, and the variable `ECMH_BACKEND` |
 //! | `subtle` (default) | Specs with `constant_time = true` |
-//! | `ff` | `ff::Field` for those of odd characteristic, and `ff::PrimeField` for the prime ones |
-//! | `rand` | `random(rng)`, and `StandardUniform` |
+//! | `ff` | For such specs, `ff::Field` in odd characteristic and `ff::PrimeField` for a prime (`ff` 0.14) |
+//! | `rand` | `random(rng)`, and `StandardUniform` (`rand` 0.10) |
 //! | `serde` | An element's text in formats that people read, and its bytes in others |
 //! | `zeroize` | `Zeroize` |
 //!
@@ -86,6 +86,11 @@ pub use {ff, number::ff::Repr};
 /// | `sqrt()` | `None` for a non-square |
 /// | `BYTES`, `to_le_bytes()` | the canonical encoding, `[u8; BYTES]` |
 /// | `from_le_bytes(&[u8])` | `None` unless canonical and exactly `BYTES` long |
+/// | `frobenius()` | x^p, in an extension of odd characteristic |
+///
+/// Text may be decimal, `0x` or `0b`, and negative, but not out of range. An encoding has the fewest bytes that hold
+/// every element, and that of an extension is its coefficients', lowest first. Which of two roots `sqrt` returns is
+/// unspecified.
 ///
 /// ```
 /// ecmh_field::field!(pub Fe, "examples/field.toml");
@@ -95,6 +100,30 @@ pub use {ff, number::ff::Repr};
 /// assert_eq!(x * x.invert().unwrap(), Fe::ONE);
 /// assert!(x.square().sqrt().is_some_and(|root| root == x || root == -x));
 /// ```
+///
+/// # Spec syntax
+///
+/// A spec is a TOML file of at most 64 KiB. Only `modulus` is required.
+///
+/// | Key | Value |
+/// |---|---|
+/// | `modulus` | An odd prime of up to 768 bits, or an irreducible polynomial over GF(2) of degree 3 to 571. With `base`, the irreducible monic modulus of an extension. |
+/// | `base` | The name of a spec in the same folder, such as `"koala"`. |
+/// | `constant_time` | `true` or `false`. An extension follows its base by default. |
+/// | `reduction` | For a prime, `"montgomery"` or `"barrett"` in place of the generator's choice. It changes no result. |
+/// | `generator` | For a prime, the `MULTIPLICATIVE_GENERATOR` of `ff`, such as `"7"`. |
+///
+/// A modulus is an expression in `+`, `-`, `*`, `^` and parentheses, over decimal and `0x` numbers and single letters.
+/// Spacing, the order of terms, the choice of letter, CRLF and a byte-order mark count for nothing.
+///
+/// In odd characteristic, the modulus of an extension has degree 2 to 5, like `"t^3 - t - 1"` or `"x^4 - 3"`, with no
+/// odd power in degree 4, and coefficients between −2^127 and 2^127. An extension can be a base in turn, up to degree
+/// 12 in all, and a modulus may use the letters below it: `"v^3 - (1 + i)"`. A binary field of degree up to 128 takes
+/// one extension, `"u^2 + u + c"`, where c has trace 1 and may use the base's letter.
+///
+/// A generator is tested against each prime below 2^16 that divides p − 1, and against the rest of p − 1 as a whole.
+/// The default is the least that passes. If that rest is composite, each of its primes ℓ leaves a chance of 1/ℓ that
+/// the order is smaller, so name the generator if a standard fixes one.
 ///
 /// # Secret values
 ///

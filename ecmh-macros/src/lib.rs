@@ -1,10 +1,10 @@
 //! The procedural macros behind [`ecmh`](https://docs.rs/ecmh). Depend on `ecmh-field`, and use its `field!`.
 //!
-//! Nothing here is promised except through that macro. Any release may change the macros and features of this crate,
-//! which are hidden: they serve only `ecmh`'s own crates, which pin this one by its exact version.
-
-// Each macro reads specs, calls `ecmh-codegen`, and reports its errors. `CRATE` is the path of `ecmh-field` for `field!`,
-// and of `ecmh` otherwise. A spec's path is relative to the manifest of the crate being compiled.
+//! The pages of the other macros are the reference for the specs of families, formulas, fixed curves and pairings. In
+//! each, `CRATE` is the path of `ecmh`, and a spec's path is relative to the manifest of the crate being compiled.
+//!
+//! Nothing here is promised except through `field!`. Any release may change these macros, their specs and the features
+//! of this crate: they serve only `ecmh`'s own crates, which pin this one by its exact version.
 
 #![forbid(unsafe_code)]
 
@@ -18,7 +18,7 @@ use syn::{
     parse::{Parse, ParseStream, Parser},
 };
 
-/// `field!(CRATE, VISIBILITY NAME, "PATH")`: the field of one spec.
+/// `field!(CRATE, VISIBILITY NAME, "PATH")`: the field of one spec. Here `CRATE` is the path of `ecmh-field`.
 #[doc(hidden)]
 #[proc_macro]
 pub fn field(input: proc_macro::TokenStream) -> proc_macro::TokenStream {
@@ -35,7 +35,6 @@ pub fn field(input: proc_macro::TokenStream) -> proc_macro::TokenStream {
 ///
 /// The pattern is `*`, or one spec's name.
 #[cfg(feature = "families")]
-#[doc(hidden)]
 #[proc_macro]
 pub fn fields(input: proc_macro::TokenStream) -> proc_macro::TokenStream {
     expand(input, |input, krate| {
@@ -47,8 +46,9 @@ pub fn fields(input: proc_macro::TokenStream) -> proc_macro::TokenStream {
 /// `families!(CRATE, ATTRIBUTES "PATTERN", "FOLDER")`: the same for families, whose fields must be in scope.
 ///
 /// Any attributes go on the representations that no namespace uses.
+///
+#[doc = include_str!("families.md")]
 #[cfg(feature = "families")]
-#[doc(hidden)]
 #[proc_macro]
 pub fn families(input: proc_macro::TokenStream) -> proc_macro::TokenStream {
     expand(input, |input, krate| {
@@ -60,7 +60,6 @@ pub fn families(input: proc_macro::TokenStream) -> proc_macro::TokenStream {
 
 /// `family!(CRATE, "PATH")`: the representations of one family, for a fixed group.
 #[cfg(feature = "curves")]
-#[doc(hidden)]
 #[proc_macro]
 pub fn family(input: proc_macro::TokenStream) -> proc_macro::TokenStream {
     expand(input, |input, krate| {
@@ -72,8 +71,9 @@ pub fn family(input: proc_macro::TokenStream) -> proc_macro::TokenStream {
 }
 
 /// `curve!(CRATE, VISIBILITY NAME, FIELD, "PATH")`: the fixed curve of one spec, over the type of its field.
+///
+#[doc = include_str!("curve.md")]
 #[cfg(feature = "curves")]
-#[doc(hidden)]
 #[proc_macro]
 pub fn curve(input: proc_macro::TokenStream) -> proc_macro::TokenStream {
     expand(input, |input, krate| {
@@ -87,8 +87,9 @@ pub fn curve(input: proc_macro::TokenStream) -> proc_macro::TokenStream {
 }
 
 /// `pairing!(CRATE, "PATH")`: the tower of fields of one spec, with the traits of `ecmh-pairing`, which alone uses this.
+///
+#[doc = include_str!("pairing.md")]
 #[cfg(feature = "pairings")]
-#[doc(hidden)]
 #[proc_macro]
 pub fn pairing(input: proc_macro::TokenStream) -> proc_macro::TokenStream {
     expand(input, |input, krate| {

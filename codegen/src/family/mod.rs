@@ -18,7 +18,7 @@ use crate::{
     spec::{Document, Field, Kind, Text},
 };
 
-/// The binary degrees whose exposure to Weil descent the docs assess.
+/// The binary degrees whose exposure to Weil descent `ecmh/src/select/order.rs` assesses.
 const ASSESSED_DEGREES: [u32; 3] = [109, 122, 127];
 
 /// A family, with its formulas compiled.

@@ -2,6 +2,13 @@
 //!
 //! A formula goes through `tower` (extensions to residues), `builder` (residues to integers) and `bounds` (the
 //! proof), and is then either printed or run against `num-bigint`.
+//!
+//! A program is *short*, and printed inline, for a prime of up to 256 bits, or up to 128 in a tower of degree above 2.
+//! Any other is *long*: its sums wrap around, and each instruction is a call to a routine that all programs share. An
+//! extension takes the `strategy` of its base, which never changes an encoding. Of the two that serve any prime,
+//! Montgomery's is the default because it is the faster.
+//!
+//! The proof covers overflow, borrow and range. That a program gives the right residue is only tested, by `check`.
 
 mod bounds;
 mod builder;

@@ -8,7 +8,8 @@
 //! SHA-256 and the schedule of cells need other CPU features than field arithmetic does, so a [`Backend`] holds a
 //! separate choice for each of the three.
 //!
-//! A soft-float target forbids vector registers, and so gets the portable back end alone.
+//! A soft-float target forbids vector registers, and so gets the portable back end alone. Without `std` the CPU is
+//! examined by `cpufeatures`, which on AArch64 knows only Linux, Android and Apple's systems.
 
 /// Whether this CPU has all these features. Without `std`, fewer systems can say, and the others count as lacking them.
 #[allow(unused_macros, reason = "most architectures have only the portable back end")]
@@ -103,7 +104,8 @@ pub trait Kernel {
 /// ends give the same bytes.
 ///
 /// It displays as the name of the first, such as `pclmul`. The alternate form `{:#}` is the whole choice, such as
-/// `pclmul,hash=avx2,schedule=plain`. Both forms parse, and so does any part of the second.
+/// `pclmul,hash=avx2,schedule=plain`. Both forms parse, and so does any part of the second. A part that is left out is
+/// the fastest, except that `portable` rules out all vectors, and `avx2` rules out AVX-512.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Backend {
     isa: Isa,
@@ -131,8 +133,7 @@ impl Backend {
         Self { isa: Isa::fastest(), hash: HashIsa::fastest(), schedule: ScheduleIsa::fastest() }
     }
 
-    /// What the name of a detected instruction set stands for. The hash and the schedule are the fastest, except that
-    /// `portable` rules out all vectors and `avx2` rules out wider ones.
+    /// What the name of a detected instruction set stands for.
     fn named(isa: Isa) -> Self {
         match isa {
             Isa::Portable => Self::PORTABLE,

@@ -2,6 +2,8 @@
 //!
 //! `mulx` leaves the flags alone, and `adcx` and `adox` carry through one flag each, so the low and the high words of
 //! a row of products are added in one pass. LLVM never emits these two chains, even from their intrinsics.
+//!
+//! Above 256 bits, it is this loop that keeps a product ahead of those of fiat-crypto and `ff_derive`.
 
 #![allow(unsafe_code)]
 

@@ -4,6 +4,13 @@
 //! evidence = index (u32) ‖ r (u128) ‖ witness for each earlier candidate that is not skipped
 //! witness  = label (LEB128) ‖ coordinate (a field element)
 //! ```
+//!
+//! Any witnesses that pass will do, but this prover is deterministic. It takes the first point that the model's sieve
+//! finds on the curve itself. Failing that it counts h·m points, and the label is the least prime factor of m. Where
+//! that exceeds 2^10, a binary family takes the whole order as its label, and the others factor m.
+//!
+//! A candidate whose m is a prime that equals q, or that has a low embedding degree, has no witness, and the prover
+//! then fails. Heuristically, fewer than one seed in 2^50 meets such a candidate.
 
 use alloc::{format, vec::Vec};
 use core::fmt::Display;

@@ -1,7 +1,13 @@
 //! Curve selection: from a seed to the first candidate of admissible order, and the evidence that it is the first.
+//! `docs/curves.md` states the rule, and [`witness`] shows that the evidence is sound.
 //!
-//! One procedure serves every family. A candidate meets a search for points of small order, then a point count, then
-//! the tests of its order. `docs/curves.md` states the rule and proves the evidence sound.
+//! One procedure serves every family. Most candidates have a point of small order, which costs less to find than a
+//! count. So a binary candidate meets a sieve before [`agm`] counts it, and the count of any other stops at the first
+//! such point.
+//!
+//! No count is trusted. The chosen curve's order is checked as a certificate's would be. An earlier candidate is passed
+//! over only for a witness, or for an inadmissible order in the Hasse interval that kills a hashed point. So a faulty
+//! count gives an error, and never another curve.
 
 // Without odd families their counter is left out, and with it the users of a few functions here.
 #![cfg_attr(not(any(feature = "all-families", feature = "lab")), allow(dead_code))]

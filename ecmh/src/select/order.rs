@@ -2,6 +2,16 @@
 //!
 //! Every curve of a family has a multiple of the cofactor h as its order. An order can exceed 2^128, so it is always
 //! handled as the quotient m = order/h.
+//!
+//! The GHS attack moves a logarithm on a binary curve to the Jacobian of a curve over a subfield. It extends to every
+//! isogenous curve, so whether it applies depends on the order alone.
+//!
+//! - Modulo 127, 2 has order 7, so a few curves over GF(2^127) descend to a genus of at most 255. `sage/descent.py`
+//!   derives their 65 orders, which are refused. The study "Ephemeral ECMH" makes no such check, and estimates that it
+//!   affects one seed in 2^52.
+//! - Modulo 109, 2 has order 36, and the study finds that every descent has a genus of at least 2^35.
+//! - Over GF(2^122), the study finds that descent to GF(2^61) gains nothing over rho.
+//! - No other degree has been assessed, so the generator wants `experimental = true` for it.
 
 use alloc::vec::Vec;
 use core::{iter::successors, ops::RangeInclusive};

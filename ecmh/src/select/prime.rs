@@ -1,8 +1,11 @@
 //! Primality, against a prover who chooses the number.
 //!
-//! Miller–Rabin bases are drawn by hashing the number itself, so no composite can be built to suit them. One passes a
-//! uniform base with probability at most 1/4, and so passes the test with probability at most 2^−192. A prime always
-//! passes: the answer "composite" is a proof.
+//! Miller–Rabin bases are drawn by hashing the number itself, so no composite can be built to suit them. By the theorem
+//! of Monier and Rabin, one passes a uniform base with probability at most 1/4. With SHA-256 as a random oracle, it
+//! thus passes the test with probability at most 2^−192. A family has fewer than 2^66 values of r in its interval, so
+//! the probability that *any* composite among them passes is below 2^−126, however much a prover computes.
+//!
+//! A prime always passes: the answer "composite" is a proof.
 
 use core::array;
 

@@ -1,4 +1,27 @@
-//! Witnesses: points whose order shows that a curve is not admissible.
+//! Witnesses: points whose order shows that a curve is not admissible. This is why a certificate cannot lie.
+//!
+//! Write r_min and r_max for the least and greatest m with h·m in the Hasse interval. The bound on the embedding degree
+//! gives r > 2^20, so wherever an admissible r exists, r_min > 4√q and r_max < 2·r_min.
+//!
+//! **The selected candidate has h·r points.** The verifier has Q ≠ O with r·Q = O and r prime, so r divides the order.
+//! The Hasse interval is 4√q wide, which is less than r, so the order and h·r are its one multiple of r.
+//!
+//! **No admissible candidate has a witness.** Let E have h·r points with r admissible, and let P ≠ O lie on E. The
+//! order of P divides h·r, and h is a power of two. The formulas are complete on E, so nothing degenerate can pass for
+//! O.
+//!
+//! | Witness | Why E has none |
+//! |---|---|
+//! | ℓ odd, 3 ≤ ℓ < r_min, ℓ·P = O | The order of P would be odd, and so r. But it divides ℓ, and ℓ < r_min ≤ r. |
+//! | Weierstrass: 2·P = O | P would have order 2, and E has odd order. |
+//! | Edwards, twisted: 8·P = O, 4·P ≠ O | P would have order 8, which does not divide 4r. |
+//! | binary: 2·P ≠ O, 2m·P = O, m composite or excluded | r would divide m. As m ≤ r_max < 2r, m would be r. |
+//!
+//! Each condition is needed. Every binary curve has a point of order 2, which any even label kills. A point of the
+//! twist says nothing about E, and orders in a quotient differ from orders on the curve.
+//!
+//! An m is called composite only when that is proved. So a certificate can never pass over an admissible candidate, and
+//! the one chance of error is a composite r that is [taken for a prime](super::prime).
 
 use alloc::format;
 use core::iter::successors;

@@ -4,6 +4,9 @@
 //! It takes every point whose Z is z to its own (X, Y). So if the entries of a table share their Z, a multiple can be
 //! summed on that other curve by mixed additions, and brought back by multiplying its Z by z. Nothing is inverted.
 //! Any other a would change with the curve, so there one inversion makes the table truly affine.
+//!
+//! A scalar with few ones, such as the seed of BLS12-381, takes plain double-and-add. So does a point whose order is
+//! too small for the co-Z formulas.
 
 use alloc::vec::Vec;
 use core::ops::{Add, Neg};

@@ -27,7 +27,8 @@ pub trait Rules: FamilyModel {
     const COFACTOR: u32;
     /// The orders of the points that the sieve looks for. The first that a candidate has gives its witness.
     const SIEVE: &'static [u32];
-    /// q times the chance that the model's map sends two hashes to equal or opposite points. `docs/maps.md` derives it.
+    /// q times the chance that the model's map sends two hashes to equal or opposite points.
+    /// `attacks/src/preimages.rs` derives it.
     const CROWDING: f64;
 
     /// Whether selection passes over a constant, beside those that `FamilyModel::new` refuses.
