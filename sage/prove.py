@@ -173,15 +173,20 @@ class Description:
             self.require_point([*first, z], case.p)
 
 
+def described(spec: dict[str, Any], specs: dict[str, dict[str, Any]]) -> Description:
+    """A description, with whatever it takes from the one that it is `like`."""
+    return Description(specs[Path(spec["like"]).name] | spec if "like" in spec else spec)
+
+
 def main() -> None:
     """Proves the descriptions, and then shows that the prover can fail."""
     built_in = {path.stem: tomllib.loads(path.read_text(encoding="utf-8")) for path in sorted(BUILT_IN.glob("*.toml"))}
     common = built_in.pop("common")
     specs = read("formulas") | {name: doublings | common for name, doublings in built_in.items()}
     for name, spec in specs.items():
-        # A description that is `like` another only changes the encoding.
-        if "like" not in spec:
-            description = Description(spec)
+        # A description that is `like` another may only change the encoding.
+        if any(key in OPERANDS for key in spec):
+            description = described(spec, specs)
             print(f"{name}: proved in {description.prove()} cases, with weights {description.weights}", flush=True)
 
     for broken in tomllib.loads(Path(__file__).with_name("broken.toml").read_text(encoding="utf-8"))["broken"]:
