@@ -1,4 +1,4 @@
-"""The curve models of docs/groups.md, and the points of docs/certificates.md.
+"""The curve models of docs/curves.md, and the points of docs/certificates.md.
 
 Every point is held on one of Sage's own elliptic curves, so every sum is Sage's.
 """

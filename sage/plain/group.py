@@ -1,4 +1,4 @@
-"""The field, the curve and the map of binary127, from docs/groups.md."""
+"""The field, the curve and the map of binary127, from docs/curves.md."""
 
 from functools import cache
 from typing import TypeAlias

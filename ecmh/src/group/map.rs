@@ -1,4 +1,7 @@
-//! The maps from item hashes to the curves of a family.
+//! The maps from item hashes to the curves of a family. `docs/curves.md` specifies them.
+//!
+//! The input must be the output of a hash. Chosen inputs collide at no cost: u and −u under Elligator 2, and most c and
+//! c + z² under Pornin's map. No map clears a cofactor.
 
 use alloc::{vec, vec::Vec};
 
