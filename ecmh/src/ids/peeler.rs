@@ -13,7 +13,7 @@ use super::{Found, Ids, Mixer, Node, Run, Sums, mixer};
 use crate::{
     Error, ErrorKind, Layout, Namespace, Side,
     group::Pair,
-    riblt::{Batch, Estimator, Leaves, Sign},
+    riblt::{Batch, Estimator, Leaves, Sign, Slots},
 };
 
 /// The most leaves examined at once. A longer wave would more often find one ID in several of its leaves.
@@ -56,7 +56,7 @@ impl Peeler {
         let left = (self.carried..self.found.len()).filter(|&index| self.found.side(index) == Side::Left).count();
         self.balance -= 2 * left as i64 - (self.found.len() - self.carried) as i64;
         self.found.ids.remix(mixer);
-        self.slots.truncate(0);
+        self.slots.resize(0);
         (self.leaves, self.deep, self.carried) = (0, Vec::new(), self.found.len());
         self.estimator = Estimator::default();
     }
@@ -103,7 +103,7 @@ impl Peeler {
         run.add(&self.found.ids, self.carried..self.found.len());
         self.leaves = run.range().end;
         self.take(&run.into_sums());
-        self.slots.fold(self.form().splits(first as u32).into_iter(), Sign::Minus);
+        self.slots.fold(&self.form().splits(first as u32), Sign::Minus);
         let parents =
             (first..self.leaves).filter_map(|cell| Layout::Trees.parent(cell).filter(|&parent| parent < first));
         self.peel(parents.chain(first..self.leaves).map(|slot| slot as u32).collect())
@@ -149,7 +149,7 @@ impl Peeler {
     pub(crate) fn take_stuck_nodes(&mut self) -> Vec<Node> {
         let deep = mem::take(&mut self.deep).into_iter().zip(self.leaves..);
         let stuck = deep.filter(|&(_, slot)| !self.slots.is_empty(slot)).map(|(node, _)| node).collect();
-        self.slots.truncate(self.leaves);
+        self.slots.resize(self.leaves);
         stuck
     }
 

@@ -6,7 +6,7 @@ use core::ops::Range;
 use super::{Ids, Sums};
 use crate::{
     Namespace,
-    riblt::{Batch, Leaves, Sign},
+    riblt::{Batch, Leaves, Plan, Slots},
 };
 
 /// Cells are read *at rest*, where a path takes an addition at every other level. Once that has cost as much as to
@@ -70,10 +70,7 @@ impl Run {
     }
 
     fn arrange(&mut self, form: Leaves) {
-        if form != self.form {
-            self.sums.fold(self.form.splits(0).into_iter().rev(), Sign::Plus);
-            self.sums.fold(form.splits(0).into_iter(), Sign::Minus);
-            self.form = form;
-        }
+        self.sums.arrange(&Plan::Trees(self.form), &Plan::Trees(form));
+        self.form = form;
     }
 }

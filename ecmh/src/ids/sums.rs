@@ -3,13 +3,13 @@
 use alloc::{vec, vec::Vec};
 use core::ops::Range;
 
-use super::{Ids, Node};
+use super::Ids;
 use crate::{
     Error, Namespace,
     backend::Strided,
     format::{Reader, malformed},
     group::{Pair, Points},
-    riblt::{Batch, CACHED_SLOTS, Fold, Leaves, Sign},
+    riblt::{CACHED_SLOTS, Leaves, Sign, Slots},
 };
 
 #[derive(Clone)]
@@ -50,10 +50,6 @@ impl Sums {
         self.tallies[slot] == 0 && self.namespace.checksum().is_identity(&self.points, slot)
     }
 
-    pub(crate) fn are_all_empty(&self) -> bool {
-        self.tallies.iter().all(|&tally| tally == 0) && (0..self.len()).all(|slot| self.is_empty(slot))
-    }
-
     /// Adds IDs to slots. Sources count from the ID at `first`.
     pub(crate) fn add(&mut self, ids: &Ids, first: usize, pairs: &[Pair]) {
         let checksum = self.namespace.checksum();
@@ -79,38 +75,22 @@ impl Sums {
         }
     }
 
-    /// Adds or subtracts runs of slots, in order.
-    pub(super) fn fold(&mut self, folds: impl Iterator<Item = Fold>, sign: Sign) {
-        for Fold { sources, target } in folds {
-            for (start, target) in sources.clone().step_by(Batch::STEP).zip((target..).step_by(Batch::STEP)) {
-                self.absorb(self.slice(start..sources.end.min(start + Batch::STEP)), sign, target);
-            }
-        }
-    }
-
     pub(crate) fn slice(&self, slots: Range<usize>) -> Self {
         let mut slice = Self::new(&self.namespace, 0);
         slice.extend(self, slots);
         slice
     }
 
-    /// The sums of nodes of one depth, from the first cells of a set, if those go so deep.
-    pub(crate) fn of_nodes(&self, nodes: &[Node]) -> Option<Self> {
-        let len = usize::try_from(nodes[0].as_leaf().0).ok().filter(|len| (8..=self.len()).contains(len))?;
-        let (mut leaves, mut sums) = (self.slice(0..len), Self::new(&self.namespace, 0));
-        leaves.fold(Leaves::new(0..len, len).splits(0).into_iter(), Sign::Minus);
-        nodes.iter().map(|node| node.as_leaf().1 as usize).for_each(|leaf| sums.extend(&leaves, leaf..leaf + 1));
-        Some(sums)
+    /// Of the first cells of a set, the leaves of so many.
+    pub(crate) fn leaves(&self, len: usize) -> Self {
+        let mut leaves = self.slice(0..len);
+        leaves.fold(&Leaves::new(0..len, len).splits(0), Sign::Minus);
+        leaves
     }
 
     pub(crate) fn extend(&mut self, other: &Self, slots: Range<usize>) {
         self.points.extend(&other.points, slots.clone());
         self.tallies.extend_from_slice(&other.tallies[slots]);
-    }
-
-    pub(super) fn truncate(&mut self, len: usize) {
-        self.points.truncate(len);
-        self.tallies.truncate(len);
     }
 
     /// The encodings of the points of some slots, and then of the negated points of others.
@@ -141,5 +121,20 @@ impl Sums {
         checksum.accumulate(&mut points, &addends, 0, &Pair::in_step(0, len));
         let tallies = tallies.as_chunks().0.iter().map(|&tally| u64::from_le_bytes(tally)).collect();
         Ok(Self { namespace: namespace.clone(), points, tallies })
+    }
+}
+
+impl Slots for Sums {
+    fn resize(&mut self, len: usize) {
+        self.namespace.checksum().resize(&mut self.points, len);
+        self.tallies.resize(len, 0);
+    }
+
+    fn are_all_empty(&self) -> bool {
+        self.tallies.iter().all(|&tally| tally == 0) && (0..self.len()).all(|slot| self.is_empty(slot))
+    }
+
+    fn fold_step(&mut self, sources: Range<usize>, target: usize, sign: Sign) {
+        self.absorb(self.slice(sources), sign, target);
     }
 }

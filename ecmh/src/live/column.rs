@@ -1,4 +1,4 @@
-//! The IDs of a set's items in one namespace, slot by slot.
+//! The IDs of a set's items in one namespace and under one mixer, slot by slot.
 
 use alloc::vec::Vec;
 use core::ops::Range;
@@ -15,11 +15,23 @@ pub(super) struct Column {
     pages: Pages<Vec<u8>>,
     len: usize,
     width: usize,
+    namespace: Namespace,
+    mixer: Mixer,
 }
 
 impl Column {
-    pub(super) fn new(namespace: &Namespace) -> Self {
-        Self { pages: Pages::default(), len: 0, width: namespace.checksum().encoded_len() }
+    pub(super) fn new(namespace: &Namespace, mixer: Mixer) -> Self {
+        let width = namespace.checksum().encoded_len();
+        Self { pages: Pages::default(), len: 0, width, namespace: namespace.clone(), mixer }
+    }
+
+    pub(super) fn mixer(&self) -> Mixer {
+        self.mixer
+    }
+
+    /// An empty batch for IDs like these.
+    pub(super) fn batch(&self) -> Ids {
+        Ids::new(&self.namespace, self.mixer)
     }
 
     /// Whether the two are clones that nobody has changed.
@@ -34,6 +46,10 @@ impl Column {
     #[inline]
     pub(super) fn id(&self, slot: usize) -> &[u8] {
         &self.pages.page(slot)[slot % PAGE * self.width..][..self.width]
+    }
+
+    pub(super) fn key(&self, slot: usize) -> u32 {
+        self.mixer.key(self.id(slot))
     }
 
     /// Appends a whole number of IDs.
@@ -70,10 +86,15 @@ impl Column {
         bytes
     }
 
-    /// Some cells of these IDs, under any mixer. It takes one pass, in which nothing is hashed.
-    pub(super) fn build(&self, namespace: &Namespace, mixer: Mixer, cells: Range<usize>) -> Run {
-        let mut run = Run::new(namespace, cells, self.len);
-        self.add(&mut (0..self.len), &Ids::new(namespace, mixer), Sign::Plus, &mut run);
+    /// The same IDs, under another mixer.
+    pub(super) fn remixed(&self, mixer: Mixer) -> Self {
+        Self { mixer, ..self.clone() }
+    }
+
+    /// Some cells of these IDs. It takes one pass, in which nothing is hashed.
+    pub(super) fn build(&self, cells: Range<usize>) -> Run {
+        let mut run = Run::new(&self.namespace, cells, self.len);
+        self.add(&mut (0..self.len), Sign::Plus, &mut run);
         run
     }
 
@@ -83,20 +104,20 @@ impl Column {
     }
 
     /// Turns cells of an `old` column into those of this one, in time for the slots that differ.
-    pub(super) fn catch_up(&self, old: &Self, namespace: &Namespace, mixer: Mixer, run: &mut Run) {
+    pub(super) fn catch_up(&self, old: &Self, run: &mut Run) {
         let both = self.len.min(old.len);
         let changed: Vec<_> = self.pages.unshared(&old.pages, both).filter(|&s| self.id(s) != old.id(s)).collect();
         for (column, sign) in [(old, Sign::Minus), (self, Sign::Plus)] {
-            column.add(&mut changed.iter().copied().chain(both..column.len), &Ids::new(namespace, mixer), sign, run);
+            column.add(&mut changed.iter().copied().chain(both..column.len), sign, run);
         }
     }
 
-    /// Adds or subtracts the IDs at some slots, under the mixer of an `empty` batch.
-    pub(super) fn add(&self, slots: &mut dyn Iterator<Item = usize>, empty: &Ids, sign: Sign, run: &mut Run) {
+    /// Adds or subtracts the IDs at some slots.
+    pub(super) fn add(&self, slots: &mut dyn Iterator<Item = usize>, sign: Sign, run: &mut Run) {
         while !run.range().is_empty()
             && let bytes @ [_, ..] = &self.gather(slots.take(Batch::STEP))[..]
         {
-            let mut ids = empty.empty();
+            let mut ids = self.batch();
             ids.extend(bytes);
             if sign == Sign::Minus {
                 ids.negate(0..ids.len());

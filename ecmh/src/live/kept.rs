@@ -8,10 +8,7 @@
 use core::{mem, ops::Range};
 
 use super::{column::Column, lock::Shared};
-use crate::{
-    Namespace,
-    ids::{Mixer, Run, Sums},
-};
+use crate::ids::{Run, Sums};
 
 /// A set of twice as many items keeps this many cells from the start. They fit in a second-level cache, and spare the
 /// first session a pass over the set.
@@ -19,8 +16,6 @@ const FROM_THE_START: usize = 4096;
 
 /// A column of IDs, and a share in the cells of its clones.
 pub(super) struct Kept {
-    namespace: Namespace,
-    mixer: Mixer,
     column: Column,
     head: Shared<Head>,
     /// For a clone, how many changes it has made to cells that were not its own.
@@ -29,8 +24,7 @@ pub(super) struct Kept {
 
 impl Clone for Kept {
     fn clone(&self) -> Self {
-        let (namespace, column, head) = (self.namespace.clone(), self.column.clone(), self.head.clone());
-        Self { namespace, mixer: self.mixer, column, head, borrowed: Some(0) }
+        Self { column: self.column.clone(), head: self.head.clone(), borrowed: Some(0) }
     }
 }
 
@@ -47,10 +41,9 @@ impl Head {
 }
 
 impl Kept {
-    pub(super) fn new(namespace: &Namespace, mixer: Mixer) -> Self {
-        let column = Column::new(namespace);
-        let head = Head { column: Some(column.clone()), run: Run::new(namespace, 0..0, 0) };
-        Self { namespace: namespace.clone(), mixer, column, head: Shared::new(head), borrowed: None }
+    pub(super) fn new(column: Column) -> Self {
+        let head = Head { column: Some(column.clone()), run: column.build(0..0) };
+        Self { column, head: Shared::new(head), borrowed: None }
     }
 
     pub(super) fn column(&self) -> &Column {
@@ -76,7 +69,7 @@ impl Kept {
     pub(super) fn reserve(&mut self, items: usize, cells: usize) {
         let cells = cells.max(if items >= 2 * FROM_THE_START { FROM_THE_START } else { 0 });
         if self.len() < cells {
-            self.keep_alone(self.column.build(&self.namespace, self.mixer, 0..cells));
+            self.keep_alone(self.column.build(0..cells));
         }
     }
 
@@ -98,11 +91,10 @@ impl Kept {
 
     /// Changes the column alone. The cells then catch up with it.
     pub(super) fn rewrite(&mut self, change: impl FnOnce(&mut Column)) {
-        let (namespace, mixer) = (self.namespace.clone(), self.mixer);
         self.change(0, |column, run| {
             let old = column.clone();
             change(column);
-            column.catch_up(&old, &namespace, mixer, run);
+            column.catch_up(&old, run);
         });
     }
 
@@ -117,24 +109,24 @@ impl Kept {
         let theirs = head.column().clone();
         if !self.column.is_near(&theirs) {
             drop(head);
-            return self.column.build(&self.namespace, self.mixer, cells).into_sums();
+            return self.column.build(cells).into_sums();
         } else if cells.end <= head.run.range().end {
             let mut run = Run::around(cells.start, head.run.slice(cells));
             drop(head);
-            self.column.catch_up(&theirs, &self.namespace, self.mixer, &mut run);
+            self.column.catch_up(&theirs, &mut run);
             return run.into_sums();
         }
         drop(head);
 
         let ahead = (2 * cells.end).max(256).min(self.most()).max(cells.end);
-        let mut run = self.column.build(&self.namespace, self.mixer, 0..ahead);
+        let mut run = self.column.build(0..ahead);
         let sums = run.slice(cells);
         // All but the changes of the last moment are made good outside the lock.
         let recent = self.head.lock().column().clone();
-        recent.catch_up(&self.column, &self.namespace, self.mixer, &mut run);
+        recent.catch_up(&self.column, &mut run);
         let mut head = self.head.lock();
         if head.run.range().end < ahead {
-            head.column().catch_up(&recent, &self.namespace, self.mixer, &mut run);
+            head.column().catch_up(&recent, &mut run);
             mem::swap(&mut head.run, &mut run);
         }
         sums

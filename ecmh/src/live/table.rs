@@ -23,7 +23,6 @@ use crate::{
 #[derive(Clone)]
 pub(crate) struct Table {
     scheme: Scheme,
-    mixer: Mixer,
     index: Index,
     kept: Kept,
     pub(super) sketches: Sketches,
@@ -32,8 +31,8 @@ pub(crate) struct Table {
 impl Table {
     pub(super) fn new(scheme: Scheme) -> Self {
         let mixer = Mixer::new(scheme.namespace(), scheme.settings().schedule_key.as_ref());
-        let kept = Kept::new(scheme.namespace(), mixer);
-        Self { scheme, mixer, index: Index::default(), kept, sketches: Sketches::default() }
+        let kept = Kept::new(Column::new(scheme.namespace(), mixer));
+        Self { scheme, index: Index::default(), kept, sketches: Sketches::default() }
     }
 
     pub(crate) fn scheme(&self) -> &Scheme {
@@ -45,7 +44,7 @@ impl Table {
     }
 
     pub(crate) fn mixer(&self) -> Mixer {
-        self.mixer
+        self.kept.column().mixer()
     }
 
     pub(crate) fn id(&self, slot: usize) -> &[u8] {
@@ -54,7 +53,7 @@ impl Table {
 
     /// The slot of the item that has an ID.
     pub(crate) fn find(&self, id: &[u8]) -> Option<usize> {
-        self.index.find(self.mixer.key(id), |slot| self.id(slot) == id)
+        self.index.find(self.mixer().key(id), |slot| self.id(slot) == id)
     }
 
     /// The IDs of some items, and their slots where the set holds them.
@@ -95,7 +94,7 @@ impl Table {
     pub(crate) fn split(&self, node: Node, levels: u32) -> Sums {
         let mut sums = Sums::new(self.namespace(), 1 << levels);
         for some in self.under(node).chunks(Batch::STEP) {
-            let mut ids = Ids::new(self.namespace(), self.mixer);
+            let mut ids = self.kept.column().batch();
             ids.extend(&self.kept.column().gather(some.iter().map(|entry| entry.slot())));
             let pair = |(entry, source): (&Entry, _)| Pair { target: node.part_of(entry.key(), levels), source };
             sums.add(&ids, 0, &Vec::from_iter(some.iter().zip(0..).map(pair)));
@@ -111,11 +110,11 @@ impl Table {
 
     /// Any cells under any mixer, by a pass over the IDs.
     pub(crate) fn build(&self, mixer: Mixer, cells: Range<usize>) -> Run {
-        self.kept.column().build(self.namespace(), mixer, cells)
+        self.kept.column().remixed(mixer).build(cells)
     }
 
     pub(super) fn identify<'a>(&self, symbols: impl Iterator<Item = Message<'a>>) -> Ids {
-        let (mut hashes, mut ids) = (Vec::new(), Ids::new(self.namespace(), self.mixer));
+        let (mut hashes, mut ids) = (Vec::new(), self.kept.column().batch());
         self.scheme.hasher().hash_all(symbols, &mut hashes);
         ids.map(&hashes);
         ids
@@ -153,7 +152,7 @@ impl Table {
     }
 
     pub(super) fn key(&self, slot: usize) -> u32 {
-        self.mixer.key(self.id(slot))
+        self.kept.column().key(slot)
     }
 
     /// Stores and files the IDs at some slots of another table.
@@ -166,21 +165,19 @@ impl Table {
         // Cells are linear in the set, so if all the other's items are new, its cells spare their additions.
         let theirs = other.kept.column();
         let whole = (slots.len() == theirs.len() && slots.len() >= cells.end).then(|| other.kept.cells(cells));
-        let empty = Ids::new(self.namespace(), self.mixer);
         self.kept.change(slots.len(), |column, run| {
             column.extend(&theirs.gather(slots.iter().copied()));
             match whole.filter(|sums| sums.len() == run.range().end) {
                 Some(sums) => run.at_rest().absorb(sums, Sign::Plus, 0),
-                None => theirs.add(&mut slots.iter().copied(), &empty, Sign::Plus, run),
+                None => theirs.add(&mut slots.iter().copied(), Sign::Plus, run),
             }
         });
     }
 
     /// Removes the IDs at some slots, in rising order, of which none is filed. The later ones move up.
     pub(super) fn remove_unfiled(&mut self, slots: &[usize]) {
-        let empty = Ids::new(self.namespace(), self.mixer);
         self.kept.change(slots.len(), |column, run| {
-            column.add(&mut slots.iter().copied(), &empty, Sign::Minus, run);
+            column.add(&mut slots.iter().copied(), Sign::Minus, run);
             let later = column.gather(others_after(slots, column.len()));
             column.truncate(slots[0]);
             column.extend(&later);
@@ -190,14 +187,14 @@ impl Table {
     /// Removes the items at some slots, in falling order. The last item moves into each.
     pub(super) fn swap_remove(&mut self, slots: &[usize]) {
         self.sketches.note_removals(slots.len());
-        let (empty, Self { index, kept, mixer, .. }) = (Ids::new(self.namespace(), self.mixer), self);
+        let Self { index, kept, .. } = self;
         kept.change(slots.len(), |column, run| {
-            column.add(&mut slots.iter().copied(), &empty, Sign::Minus, run);
+            column.add(&mut slots.iter().copied(), Sign::Minus, run);
             for &slot in slots {
                 let last = column.id(column.len() - 1).to_vec();
-                unfile_last(index, mixer, column);
+                unfile_last(index, column);
                 if slot < column.len() {
-                    refile(index, mixer, column, slot, &last);
+                    refile(index, column, slot, &last);
                 }
             }
         });
@@ -207,24 +204,24 @@ impl Table {
     pub(super) fn catch_up(&mut self, old: &Items, new: &Items) {
         let changed: Vec<_> = new.changed(old).collect();
         let ids = self.identify(changed.iter().map(|&slot| new.symbol(slot)));
-        let Self { index, kept, mixer, .. } = self;
+        let Self { index, kept, .. } = self;
         kept.rewrite(|column| {
-            (new.len()..old.len()).for_each(|_| unfile_last(index, mixer, column));
-            changed.iter().zip(0..).for_each(|(&slot, i)| refile(index, mixer, column, slot, ids.id(i)));
+            (new.len()..old.len()).for_each(|_| unfile_last(index, column));
+            changed.iter().zip(0..).for_each(|(&slot, i)| refile(index, column, slot, ids.id(i)));
         });
         self.extend(new);
     }
 }
 
-fn unfile_last(index: &mut Index, mixer: &Mixer, column: &mut Column) {
+fn unfile_last(index: &mut Index, column: &mut Column) {
     let last = column.len() - 1;
-    index.remove(Entry::new(mixer.key(column.id(last)), last));
+    index.remove(Entry::new(column.key(last), last));
     column.truncate(last);
 }
 
 /// Gives a slot another ID.
-fn refile(index: &mut Index, mixer: &Mixer, column: &mut Column, slot: usize, id: &[u8]) {
-    index.remove(Entry::new(mixer.key(column.id(slot)), slot));
-    index.insert(&[Entry::new(mixer.key(id), slot)]);
+fn refile(index: &mut Index, column: &mut Column, slot: usize, id: &[u8]) {
+    index.remove(Entry::new(column.key(slot), slot));
     column.set(slot, id);
+    index.insert(&[Entry::new(column.key(slot), slot)]);
 }

@@ -9,8 +9,10 @@ use crate::{
     Beacon, ErrorKind, LiveSet, Namespace, Settings, Sketch,
     backend::Backend,
     ids::{Node, Run},
-    riblt::Sign,
-    riblt::tests::{MAPPED, Sum, bytes, ids, mixed, namespace, sketch},
+    riblt::{
+        Sign, Slots,
+        tests::{MAPPED, Sum, bytes, ids, mixed, namespace, sketch},
+    },
 };
 
 fn epoch(number: u8) -> Namespace {

@@ -35,14 +35,14 @@ mod sketch;
 pub(crate) mod tests;
 
 pub use builder::SketchBuilder;
-pub(crate) use cells::Cells;
 pub use cells::Limits;
+pub(crate) use cells::{Cells, Slots};
 pub use decode::{Audit, Decoder, Difference, Entry, Side};
 pub(crate) use decode::{Estimator, Peeler};
 pub use encode::Encoder;
 pub(crate) use encode::Loader;
-pub(crate) use item::{Batch, Label, Rows, Sign, Tally};
-pub(crate) use layout::{CACHED_SLOTS, Fold, Leaves};
+pub(crate) use item::{Batch, Label, Rows, Sign, Tally, in_steps};
+pub(crate) use layout::{CACHED_SLOTS, Leaves, Plan};
 pub use layout::{Generator, Layout};
 pub use multiset::{MultisetId, MultisetSketch};
 pub(crate) use scheme::Scheme;

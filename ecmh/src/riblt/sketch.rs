@@ -239,7 +239,7 @@ impl Sketch {
                 long.extend((item.as_ref().len() > scheme.settings().inline).then_some(item));
             }
             self.limits.admit(scheme, self.cells() as u64, 0, batch.width())?;
-            batch.hash_new(scheme, &mut seen);
+            batch.hash_new(scheme, &mut |hashes| seen.sift(hashes));
             loader.push_batch(&mut cells, &mut batch);
         }
         loader.finish(&mut cells);

@@ -17,8 +17,9 @@ pub(super) struct Source {
     position: usize,
     /// Cells at hand. To get any can take a pass over the set, even kept ones if it has changed much since.
     ahead: Option<Run>,
-    /// The first public cells, once a descent has needed them.
+    /// The first public cells, once a descent has needed them, and their leaves at each depth that it has needed.
     shallow: Option<Sums>,
+    leaves: Vec<Sums>,
 }
 
 /// So many cells give every node down to depth 10.
@@ -26,7 +27,8 @@ const SHALLOW: usize = 4096;
 
 impl Source {
     pub(super) fn new(set: &LiveSet, table: &Table) -> Self {
-        Self { items: set.items().clone(), table: table.clone(), secret: None, position: 0, ahead: None, shallow: None }
+        let (items, table) = (set.items().clone(), table.clone());
+        Self { items, table, secret: None, position: 0, ahead: None, shallow: None, leaves: Vec::new() }
     }
 
     pub(super) fn namespace(&self) -> &Namespace {
@@ -52,15 +54,25 @@ impl Source {
         *self.secret.insert(Mixer::new(self.namespace(), Some(key)))
     }
 
-    /// The sums of a node's descendants so many levels down. Honest items can be stuck near the root, in a node that holds
-    /// much of the set, and there the kept cells give the sums in less time than the items would.
-    pub(super) fn split(&mut self, node: Node, levels: u32) -> Sums {
-        let (table, parts) = (&self.table, Vec::from_iter(node.split(levels)));
-        if parts[0].as_leaf().0 > table.count(node).min(SHALLOW) as u64 {
-            return table.split(node, levels);
+    /// The sums of the descendants so many levels down of a node that holds `count` items. Honest items can be stuck near
+    /// the root, in a node that holds much of the set, and there the kept cells give the sums in less time than the items.
+    pub(super) fn split(&mut self, node: Node, count: usize, levels: u32) -> Sums {
+        let (parts, mut sums) = (Vec::from_iter(node.split(levels)), Sums::new(self.namespace(), 0));
+        let len = parts[0].as_leaf().0;
+        let leaves = if len <= count.min(SHALLOW) as u64 { self.shallow_leaves(len as usize) } else { None };
+        let Some(leaves) = leaves else { return self.table.split(node, levels) };
+        parts.iter().map(|part| part.as_leaf().1 as usize).for_each(|leaf| sums.extend(leaves, leaf..leaf + 1));
+        sums
+    }
+
+    /// The leaves of the first `len` public cells, if the set may keep so many.
+    fn shallow_leaves(&mut self, len: usize) -> Option<&Sums> {
+        self.shallow = self.shallow.take().or_else(|| self.table.kept_cells(0..SHALLOW / 2));
+        let cells = self.shallow.as_ref().filter(|cells| (8..=cells.len()).contains(&len))?;
+        if !self.leaves.iter().any(|leaves| leaves.len() == len) {
+            self.leaves.push(cells.leaves(len));
         }
-        self.shallow = self.shallow.take().or_else(|| table.kept_cells(0..SHALLOW / 2));
-        self.shallow.as_ref().and_then(|cells| cells.of_nodes(&parts)).unwrap_or_else(|| table.split(node, levels))
+        self.leaves.iter().find(|leaves| leaves.len() == len)
     }
 
     /// The next cells. Each look goes as far ahead again, up to half as many cells as there are items, so a session makes

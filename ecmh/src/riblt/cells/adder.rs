@@ -2,7 +2,7 @@
 
 use core::ops::Range;
 
-use super::Cells;
+use super::{Cells, Slots};
 use crate::{
     group::{Addends, Pair},
     riblt::{
@@ -40,17 +40,7 @@ impl Adder {
     }
 
     fn arrange(&mut self, cells: &mut Cells, plan: Plan) {
-        if plan == self.plan {
-            return;
-        }
-        cells.fold(&self.plan.leave(), Sign::Plus);
-        cells.table.resize(cells.scheme.namespace(), cells.range.len());
-        cells.table.resize(cells.scheme.namespace(), plan.slots());
-        let entry = plan.enter(0);
-        // Empty cells are the same in every form.
-        if !entry.is_empty() && !cells.range().all(|cell| cells.is_empty(cell)) {
-            cells.fold(&entry, Sign::Minus);
-        }
+        cells.arrange(&self.plan, &plan);
         self.plan = plan;
     }
 

@@ -2,17 +2,18 @@
 
 mod adder;
 mod limits;
+mod slots;
 mod table;
 
 use core::ops::Range;
 
 pub(super) use adder::Adder;
 pub use limits::Limits;
+pub(crate) use slots::Slots;
 use table::Table;
 
 use super::{
     item::{Batch, Rows, Sign},
-    layout::Fold,
     scheme::Scheme,
 };
 use crate::group::Points;
@@ -83,15 +84,6 @@ impl Cells {
         }
     }
 
-    /// Adds or subtracts runs of slots, in order.
-    pub(super) fn fold(&mut self, folds: &[Fold], sign: Sign) {
-        for Fold { sources, target } in folds {
-            for (start, target) in sources.clone().step_by(Batch::STEP).zip((*target..).step_by(Batch::STEP)) {
-                self.table.fold(self.scheme.namespace(), sign, start..sources.end.min(start + Batch::STEP), target);
-            }
-        }
-    }
-
     /// A copy of part of the run.
     pub(crate) fn slice(&self, range: Range<usize>) -> Self {
         let slots = range.start - self.range.start..range.end - self.range.start;
@@ -109,6 +101,20 @@ impl Cells {
     /// Drops the cells from `end` on, if there are any.
     pub(crate) fn truncate(&mut self, end: usize) {
         self.range.end = end.clamp(self.range.start, self.range.end);
-        self.table.resize(self.scheme.namespace(), self.range.len());
+        self.resize(self.range.len());
+    }
+}
+
+impl Slots for Cells {
+    fn resize(&mut self, len: usize) {
+        self.table.resize(self.scheme.namespace(), len);
+    }
+
+    fn are_all_empty(&self) -> bool {
+        self.range().all(|cell| self.is_empty(cell))
+    }
+
+    fn fold_step(&mut self, sources: Range<usize>, target: usize, sign: Sign) {
+        self.table.fold(self.scheme.namespace(), sign, sources, target);
     }
 }

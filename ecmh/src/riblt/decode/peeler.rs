@@ -15,7 +15,7 @@ use crate::{
     Error, ErrorKind,
     group::{ItemHash, Pair},
     riblt::{
-        cells::{Adder, Cells, Limits},
+        cells::{Adder, Cells, Limits, Slots},
         item::{Batch, Seen, Sign},
         layout::Plan,
         scheme::Scheme,

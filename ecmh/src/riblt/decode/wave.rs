@@ -81,8 +81,7 @@ impl Wave {
         for pair in self.placer.place(scheme.schedule(), self.batch.hashes(), plan) {
             belongs[pair.source as usize] |= pair.target == self.pure[pair.source as usize].target;
         }
-        let mut verdicts = belongs.into_iter();
-        self.batch.retain_from(0, |_| verdicts.next() == Some(true));
+        self.batch.retain_from(0, &belongs);
         self.pure.retain(|pair| belongs[pair.source as usize]);
         self.pure.iter_mut().zip(0..).for_each(|(pair, source)| pair.source = source);
     }

@@ -67,9 +67,8 @@ impl Loader {
     pub(crate) fn flush(&mut self, cells: &mut Cells) {
         #[cfg(feature = "std")]
         if let Some(seen) = &self.seen {
-            self.batch.hash(cells.scheme());
-            let (before, mut fresh) = (self.batch.len(), seen.insert_all(self.batch.hashes()).into_iter());
-            self.batch.retain_from(0, |_| fresh.next() == Some(true));
+            let before = self.batch.len();
+            self.batch.hash_new(cells.scheme(), &mut |hashes| seen.sift(hashes));
             self.duplicates += (before - self.batch.len()) as u64;
         }
         self.batch.map(cells.scheme());

@@ -54,7 +54,7 @@ impl Encoder {
         let mut items = items.into_iter().peekable();
         while items.peek().is_some() {
             items.by_ref().take(Batch::STEP).for_each(|item| batch.push(item.as_ref()));
-            batch.hash_new(&scheme, &mut seen);
+            batch.hash_new(&scheme, &mut |hashes| seen.sift(hashes));
             batch.map(&scheme);
         }
         Ok(Self { items: batch, ahead: Cells::new(&scheme, 0..0), position: 0 })

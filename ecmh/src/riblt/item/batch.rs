@@ -2,7 +2,7 @@
 
 use alloc::vec::Vec;
 
-use super::{Rows, Seen};
+use super::Rows;
 use crate::{
     group::{Addends, ItemHash},
     hash::Message,
@@ -64,12 +64,12 @@ impl Batch {
         scheme.hasher().hash_all(symbols, &mut self.hashes);
     }
 
-    /// Of the items from `start` on, which are hashed and not mapped, keeps those that pass. Order is kept.
-    pub(crate) fn retain_from(&mut self, start: usize, mut keep: impl FnMut(&ItemHash) -> bool) {
+    /// Of the items from `start` on, which are hashed and not mapped, keeps those that are marked. Order is kept.
+    pub(crate) fn retain_from(&mut self, start: usize, marks: &[bool]) {
         assert!(self.addends.len() <= start && self.hashes.len() == self.len());
         let mut kept = start;
-        for index in start..self.len() {
-            if keep(&self.hashes[index]) {
+        for (index, &is_marked) in (start..self.len()).zip(marks) {
+            if is_marked {
                 if kept != index {
                     self.rows.copy_within(index, kept);
                     self.hashes[kept] = self.hashes[index];
@@ -80,14 +80,15 @@ impl Batch {
         self.truncate(kept);
     }
 
-    /// Hashes the symbols that have no hash yet, and keeps only those that are new to a set.
-    pub(in crate::riblt) fn hash_new(&mut self, scheme: &Scheme, seen: &mut Seen) {
+    /// Hashes the symbols that have no hash yet, at most a step of them, and keeps only those that `sift` finds new.
+    pub(in crate::riblt) fn hash_new(
+        &mut self,
+        scheme: &Scheme,
+        sift: &mut dyn FnMut(&[ItemHash]) -> [bool; Self::STEP],
+    ) {
         let start = self.hashes.len();
         self.hash(scheme);
-        let mut fresh = Vec::with_capacity(self.len() - start);
-        seen.insert_all(self.hashes[start..].iter(), |earlier| fresh.push(earlier.is_none()));
-        let mut fresh = fresh.into_iter();
-        self.retain_from(start, |_| fresh.next() == Some(true));
+        self.retain_from(start, &sift(&self.hashes[start..]));
     }
 
     /// Hashes and maps the symbols that have no point yet.
@@ -107,5 +108,18 @@ impl Batch {
         indices.iter().for_each(|&index| self.rows.push_single(&other.rows, index as usize));
         self.hashes.extend(indices.iter().map(|&index| other.hashes[index as usize]));
         self.addends.gather(&other.addends, indices);
+    }
+}
+
+/// Shows some items [`Batch::STEP`] at a time.
+pub(crate) fn in_steps(items: impl Iterator<Item: AsRef<[u8]>>, step: &mut dyn FnMut(&[&[u8]])) {
+    let (mut items, mut some) = (items.fuse(), Vec::new());
+    loop {
+        some.extend(items.by_ref().take(Batch::STEP));
+        if some.is_empty() {
+            return;
+        }
+        step(&Vec::from_iter(some.iter().map(AsRef::as_ref)));
+        some.clear();
     }
 }

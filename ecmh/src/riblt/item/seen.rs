@@ -2,6 +2,7 @@
 
 use alloc::vec::Vec;
 
+use super::Batch;
 use crate::{backend::prefetch, group::ItemHash, riblt::Scheme, table_hash::TableHash};
 
 fn halves(hash: &ItemHash) -> [u128; 2] {
@@ -52,6 +53,16 @@ impl Seen {
             }
             report(place.ok());
         }
+    }
+
+    /// Inserts at most [`Batch::STEP`] hashes, and says of each whether it was new.
+    pub(crate) fn sift(&mut self, hashes: &[ItemHash]) -> [bool; Batch::STEP] {
+        let (mut fresh, mut index) = ([false; Batch::STEP], 0);
+        self.insert_all(hashes.iter(), |earlier| {
+            fresh[index] = earlier.is_none();
+            index += 1;
+        });
+        fresh
     }
 
     /// How many distinct hashes were inserted before this one, if it was.
@@ -108,15 +119,15 @@ impl SharedSeen {
         Self { parts: core::array::from_fn(|_| Seen::new(scheme).into()), hash: TableHash::new() }
     }
 
-    /// Inserts at most [`Batch::STEP`](super::Batch::STEP) hashes, and says of each whether it was new.
-    pub(crate) fn insert_all(&self, hashes: &[ItemHash]) -> [bool; super::Batch::STEP] {
-        let (mut members, mut sizes) = ([[0u16; super::Batch::STEP]; 16], [0; 16]);
+    /// As [`Seen::sift`].
+    pub(crate) fn sift(&self, hashes: &[ItemHash]) -> [bool; Batch::STEP] {
+        let (mut members, mut sizes) = ([[0u16; Batch::STEP]; 16], [0; 16]);
         for (index, hash) in hashes.iter().enumerate() {
             let part = self.hash.of(halves(hash)[0]) as usize % 16;
             members[part][sizes[part]] = index as u16;
             sizes[part] += 1;
         }
-        let mut fresh = [false; super::Batch::STEP];
+        let mut fresh = [false; Batch::STEP];
         for ((part, members), size) in self.parts.iter().zip(&members).zip(sizes) {
             let mut indices = members[..size].iter().map(|&index| usize::from(index));
             let keys = indices.clone().map(|index| &hashes[index]);

@@ -11,8 +11,7 @@ mod walk;
 use alloc::format;
 use core::{fmt, str::FromStr};
 
-pub(super) use plan::Plan;
-pub(crate) use plan::{CACHED_SLOTS, Fold};
+pub(crate) use plan::{CACHED_SLOTS, Fold, Plan};
 pub(super) use schedule::{Placer, Schedule};
 pub(crate) use trees::Leaves;
 pub use walk::Generator;

@@ -56,6 +56,14 @@ impl Plan {
         if layout == Layout::Walk && received >= 256 { (received / 16).min(256) } else { 0 }
     }
 
+    /// How many of the slots are cells at rest.
+    pub(crate) fn cells(&self) -> usize {
+        match self {
+            Self::Walk(buckets) => (buckets.end - buckets.origin) as usize,
+            Self::Trees(leaves) => leaves.slots(),
+        }
+    }
+
     pub(crate) fn slots(&self) -> usize {
         match self {
             Self::Walk(buckets) => buckets.slots(),

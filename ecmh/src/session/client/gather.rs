@@ -7,6 +7,7 @@ use crate::{
     Difference, Error, Side,
     format::Reader,
     ids::{Found, Node, Run, Sums, lie},
+    riblt::Slots,
     session::{
         message::{Kind, MAX_NODES},
         piece, too_much_memory,

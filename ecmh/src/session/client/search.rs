@@ -97,7 +97,7 @@ impl Search {
         let mut listed_in_all = 0;
         for &node in nodes {
             let Some(len) = body.bounded(body.rest().len() / id_len + 1, "the number of IDs")?.checked_sub(1) else {
-                let mut part = context.source.split(node, levels);
+                let mut part = context.source.split(node, context.source.table.count(node), levels);
                 part.absorb(Sums::read(&namespace, 1 << levels, body)?, Sign::Minus, 0);
                 sums.extend(&part, 0..part.len());
                 parts.extend(node.split(levels));

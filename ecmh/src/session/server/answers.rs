@@ -128,7 +128,7 @@ impl Answers {
             if levels > 0 && count.saturating_mul(id_len) > self.source.cell_len() << levels {
                 self.spend(1 << levels)?;
                 put_varint(&mut body, 0);
-                self.source.split(node, levels).write(&mut body);
+                self.source.split(node, count, levels).write(&mut body);
             } else if body.len() / id_len + count <= MAX_LISTED {
                 let mut ids: Vec<_> =
                     self.source.table.under(node).iter().map(|entry| self.source.table.id(entry.slot())).collect();
