@@ -13,7 +13,7 @@ def features_of(request: Message, answer: Message) -> set[str]:
     features = {request.kind.name.lower()}
     if answer.kind == Kind.NODES:
         features.add("list" if answer.body[0] else "sums")
-    if answer.kind == Kind.ITEMS and request.kind not in (Kind.FETCH, Kind.NEXT):
+    if answer.kind == Kind.ITEMS and request.kind not in (Kind.FETCH, Kind.PICK, Kind.NEXT):
         features.add("copy")
     if answer.kind == Kind.ITEMS and answer.body[0] & COMPRESSED:
         features.add("compressed")

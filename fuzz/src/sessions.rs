@@ -66,7 +66,7 @@ impl Pairing {
     }
 }
 
-static PAIRINGS: LazyLock<[Pairing; 11]> = LazyLock::new(|| {
+static PAIRINGS: LazyLock<[Pairing; 12]> = LazyLock::new(|| {
     // These two share their first 32 cells, and 8 bits of their keys.
     let (twins, heavy) = ([b"item 47".to_vec(), b"item 286".to_vec()], [vec![1; FULL], vec![2; 5]]);
     let mut guessing = Pairing::new(&ITEMS[20..120], &ITEMS[..5], &ITEMS[5..10]);
@@ -88,6 +88,8 @@ static PAIRINGS: LazyLock<[Pairing; 11]> = LazyLock::new(|| {
         // Two pieces, in each direction.
         Pairing::new(&[], &heavy, &[]).pushing(),
         Pairing::new(&[], &[], &heavy),
+        // These two have one key, so the second is picked by its ID.
+        Pairing::new(&[format!("{:100}", 42010).into()], &[], &[b"item 161266".into()]),
     ]
 });
 
@@ -140,7 +142,7 @@ pub fn seeds() -> [Vec<Vec<u8>>; 2] {
             seeds.push(join(&Vec::from_iter([vec![choice, 0]].into_iter().chain(parts))));
         }
     }
-    assert!((0x90..=0x94).chain(0xa0..=0xa7).all(|kind| kinds.contains(&kind) || kind == RESTART));
+    assert!((0x90..=0x94).chain(0xa0..=0xa8).all(|kind| kinds.contains(&kind) || kind == RESTART));
     // The library's client restarts only in sessions that are longer than an input.
     let restart = [&[RESTART, 0][..], &[7; 32], &[8]].concat();
     let mut parts = split(&seeds[0][3]);

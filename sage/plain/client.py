@@ -50,7 +50,7 @@ class Client:
                 levels = read_varint(asked)
                 for node in read_nodes(asked):
                     self.take_node(reader, node, levels)
-            case _, Kind.ITEMS if price or request.kind in (Kind.FETCH, Kind.NEXT):
+            case _, Kind.ITEMS if price or request.kind in (Kind.FETCH, Kind.PICK, Kind.NEXT):
                 self.is_copy |= price > 0
                 self.take_piece(reader.read())
             case _:

@@ -30,6 +30,7 @@ class Kind(IntEnum):
     DESCEND = 0xA5
     NEXT = 0xA6
     GIVE = 0xA7
+    PICK = 0xA8
 
 
 class Message(NamedTuple):

@@ -44,6 +44,12 @@ class Server:
             case Kind.FETCH:
                 self.pieces = write_pieces(self.items[id] for node in read_nodes(reader) for id in self.under(node))
                 answer = self.next_piece()
+            case Kind.PICK:
+                wanted = {read_exactly(reader, ID_BYTES) for _ in range(read_varint(reader))}
+                if has_more(reader) or not wanted:
+                    wanted |= {id for node in read_nodes(reader) for id in self.under(node)}
+                self.pieces = write_pieces(item for id, item in self.items.items() if id in wanted)
+                answer = self.next_piece()
             case Kind.NEXT:
                 answer = self.next_piece()
             case Kind.GIVE if self.accepts:

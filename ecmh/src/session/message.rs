@@ -16,6 +16,8 @@ pub(super) const MIN_RUN: usize = 8;
 pub(super) const MAX_RUN: usize = 1 << 17;
 /// The most nodes in one message.
 pub(super) const MAX_NODES: usize = 1 << 18;
+/// The most IDs in one request.
+pub(super) const MAX_PICKED: usize = 1 << 13;
 /// The most levels in one step of a descent.
 pub(super) const MAX_LEVELS: u32 = 8;
 const MAX_REASON: usize = 1 << 10;
@@ -38,11 +40,12 @@ pub(super) enum Kind {
     Descend = 0xa5,
     Next = 0xa6,
     Give = 0xa7,
+    Pick = 0xa8,
 }
 
 impl Kind {
     const FROM_SERVER: &[Self] = &[Wait, Abort, Offer, Cells, Items, Nodes, Taken];
-    const FROM_CLIENT: &[Self] = &[Wait, Abort, Start, More, Restart, Fetch, Done, Descend, Next, Give];
+    const FROM_CLIENT: &[Self] = &[Wait, Abort, Start, More, Restart, Fetch, Done, Descend, Next, Give, Pick];
 
     /// A message of this kind, whose body the closure appends.
     pub(super) fn message(self, body: impl FnOnce(&mut Vec<u8>)) -> Vec<u8> {
@@ -58,7 +61,7 @@ impl Kind {
         match self {
             Wait | Done | Next | Taken => 0,
             Abort | Start | More | Restart => 1 + MAX_REASON,
-            Fetch | Descend => 8 * MAX_NODES,
+            Fetch | Pick | Descend => 8 * MAX_NODES,
             Offer | Cells => 1 << 24,
             Items | Give | Nodes => u32::MAX as usize,
         }

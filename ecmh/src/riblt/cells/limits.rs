@@ -22,7 +22,7 @@ pub struct Limits {
     /// The most bytes in a [session](crate::session), both directions together. The default is 2^30, and on a 32-bit
     /// target 2^28.
     pub bytes: u64,
-    /// The longest item that a session sends or takes. The default is 2^26.
+    /// The longest item that a session sends or takes. One that both sets hold may be longer. The default is 2^26.
     pub item_len: usize,
     /// How often a session may start again under secret paths, where that takes fewer bytes than to descend into many
     /// stuck nodes. The default is 2, and every session also ends with none.

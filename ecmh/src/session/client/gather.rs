@@ -1,15 +1,15 @@
 //! The second part of a session, in which the client gets the items that it lacks and checks each.
 
-use alloc::{collections::BTreeSet, vec, vec::Vec};
+use alloc::{vec, vec::Vec};
 
 use super::Context;
 use crate::{
     Difference, Error, Side,
-    format::Reader,
+    format::{Reader, put_varint},
     ids::{Found, Node, Run, Sums, lie},
     riblt::Slots,
     session::{
-        message::{Kind, MAX_NODES},
+        message::{Kind, MAX_NODES, MAX_PICKED},
         piece, too_much_memory,
     },
 };
@@ -26,9 +26,8 @@ pub(super) struct Gather {
 }
 
 enum Wanted {
-    /// The items of some IDs, with the nodes that are yet to be fetched, the last first, and the slots of the client's
-    /// own items that have come along.
-    Some { found: Found, nodes: Vec<Node>, own: BTreeSet<usize> },
+    /// The items of some IDs. What is yet to be asked for is nodes, the last first, and IDs that no node sets apart.
+    Some { found: Found, nodes: Vec<Node>, picked: Vec<u8> },
     /// The server's whole set, with its first cells less the items that have come.
     All { roots: Run },
 }
@@ -37,25 +36,31 @@ impl Gather {
     /// For a difference whose IDs are known. They must agree with the client's set.
     pub(super) fn of_found(context: &Context, found: Found) -> Result<Self, Error> {
         let (table, depth) = (&context.source.table, (context.theirs.items.max(1).ilog2() + 9).min(Node::BOTTOM));
-        // One node in 256 or fewer also holds an item of both sets, and is narrowed to spare that.
-        let node_of =
-            |key| Node::around(key, if table.count(Node::around(key, depth)) == 0 { depth } else { Node::BOTTOM });
-        let mut nodes = Vec::new();
+        let (mut nodes, mut picked, mut missing) = (Vec::new(), Vec::new(), 0);
         for index in 0..found.len() {
-            match (found.side(index), table.find(found.id(index))) {
-                (Side::Left, Some(_)) => {}
-                (Side::Right, None) => nodes.push(node_of(table.mixer().key(found.id(index)))),
+            let id = found.id(index);
+            match (found.side(index), table.find(id)) {
+                (Side::Left, Some(_)) => continue,
+                (Side::Right, None) => missing += 1,
                 (Side::Left, None) => return Err(lie("they credit this set with an item that it lacks")),
                 (Side::Right, Some(_)) => return Err(lie("they count twice an item that this set holds")),
             }
+            // An item of both sets must not come along, as it may be too long to cross. One node in 256 or fewer holds
+            // one, and is narrowed. An author can match a whole key, and then only the ID will do.
+            let key = table.mixer().key(id);
+            let around = [depth, Node::BOTTOM].map(|depth| Node::around(key, depth));
+            match around.into_iter().find(|&node| table.count(node) == 0) {
+                Some(node) => nodes.push(node),
+                None => picked.extend_from_slice(id),
+            }
         }
-        if context.ours.items + 2 * nodes.len() as u64 != context.theirs.items + found.len() as u64 {
+        if context.ours.items + 2 * missing != context.theirs.items + found.len() as u64 {
             return Err(lie("its cells are not those of as many items as it said"));
         }
         nodes.sort_unstable();
         nodes.dedup();
         nodes.reverse();
-        Ok(Self::new(found.len(), Wanted::Some { found, nodes, own: BTreeSet::new() }))
+        Ok(Self::new(found.len(), Wanted::Some { found, nodes, picked }))
     }
 
     /// For a copy of the set that has these first cells.
@@ -68,16 +73,26 @@ impl Gather {
     }
 
     /// The request for the next items, if any are yet to be asked for.
-    pub(super) fn ask(&mut self) -> Option<Vec<u8>> {
-        let Wanted::Some { nodes, .. } = &mut self.wanted else { return None };
+    pub(super) fn ask(&mut self, context: &Context) -> Option<Vec<u8>> {
+        let (Wanted::Some { nodes, picked, .. }, id_len) = (&mut self.wanted, context.source.id_len()) else {
+            return None;
+        };
         let batch: Vec<_> = nodes.drain(nodes.len().saturating_sub(MAX_NODES)..).rev().collect();
-        (!batch.is_empty()).then(|| Kind::Fetch.message(|body| Node::write_all(&batch, body)))
+        let ids = picked.split_off(picked.len().saturating_sub(MAX_PICKED * id_len));
+        if ids.is_empty() {
+            return (!batch.is_empty()).then(|| Kind::Fetch.message(|body| Node::write_all(&batch, body)));
+        }
+        Some(Kind::Pick.message(|body| {
+            put_varint(body, (ids.len() / id_len) as u64);
+            body.extend(ids);
+            Node::write_all(&batch, body);
+        }))
     }
 
     /// Takes a piece, and returns the next request if there is one.
     pub(super) fn take(&mut self, context: &Context, body: Reader) -> Result<Option<Vec<u8>>, Error> {
         let has_more = piece::read(body, &context.limits, &mut |items| self.take_items(context, items))?;
-        Ok(if has_more { Some(Kind::Next.message(|_| {})) } else { self.ask() })
+        Ok(if has_more { Some(Kind::Next.message(|_| {})) } else { self.ask(context) })
     }
 
     fn take_items(&mut self, context: &Context, items: &[&[u8]]) -> Result<(), Error> {
@@ -87,15 +102,11 @@ impl Gather {
         }
         let (mut ids, slots) = context.source.table.locate(&context.source.items, items);
         for (number, (item, slot)) in items.iter().zip(slots).enumerate() {
-            let mark = match (&mut self.wanted, slot) {
-                (Wanted::All { .. }, slot) => slot,
-                (Wanted::Some { own, .. }, Some(slot)) => match own.insert(slot) {
-                    true => continue,
-                    false => return Err(lie("it sends an item twice")),
-                },
-                (Wanted::Some { found, .. }, None) => {
+            let mark = match &self.wanted {
+                Wanted::All { .. } => slot,
+                Wanted::Some { found, .. } => {
                     let position = found.position(ids.id(number)).filter(|&index| found.side(index) == Side::Right);
-                    Some(position.ok_or_else(|| lie("it sends an item that is not in its cells"))?)
+                    Some(position.ok_or_else(|| lie("it sends an item that was not asked for"))?)
                 }
             };
             if mark.is_some_and(|mark| core::mem::replace(&mut self.has_come[mark], true)) {

@@ -203,7 +203,7 @@ impl Client {
             return Ok(self.send(State::Searching(search), request));
         }
         let mut gather = Box::new(Gather::of_found(&self.context, search.peeler.into_found())?);
-        let request = gather.ask();
+        let request = gather.ask(&self.context);
         self.gather(gather, request)
     }
 

@@ -9,15 +9,15 @@ use crate::{
     format::{Reader, put_varint},
     ids::Node,
     session::{
-        message::{Kind, MAX_LEVELS, MAX_NODES, MAX_RUN, MIN_RUN, breach},
+        message::{Kind, MAX_LEVELS, MAX_NODES, MAX_PICKED, MAX_RUN, MIN_RUN, breach},
         piece,
         source::Source,
         terms::Terms,
     },
 };
 
-/// How many times over a session may look at the set's items, a node named counting as one more. An honest client descends at
-/// most 12 times, and then may list and fetch.
+/// How many times over a session may look at the set's items, a node or an ID named counting as one more. An honest client
+/// descends at most 12 times, and then may list and fetch.
 const LOOKS: u64 = 16;
 /// How many times over it may be sent them. An honest client gets none twice.
 const COPIES: u64 = 2;
@@ -73,15 +73,13 @@ impl Answers {
             Kind::More => self.cells(run_len(body)?, false),
             Kind::Restart => self.restart(body),
             Kind::Descend => self.descend(body),
-            Kind::Fetch => {
-                let mut slots = Vec::new();
-                for node in Node::read_all(body, MAX_NODES)? {
-                    self.count(node)?;
-                    slots.extend(self.source.table.under(node).into_iter().map(|entry| entry.slot() as u32));
-                }
-                // Items that came together compress together.
-                slots.sort_unstable();
-                self.send(Some(slots))
+            Kind::Fetch => self.fetch(&[], &Node::read_all(body, MAX_NODES)?),
+            Kind::Pick => {
+                let len = body.bounded(MAX_PICKED, "the number of IDs")?;
+                let ids = body.take(len * self.source.id_len())?;
+                let nodes =
+                    if len > 0 && body.rest().is_empty() { Vec::new() } else { Node::read_all(body, MAX_NODES)? };
+                self.fetch(ids, &nodes)
             }
             Kind::Next => self.next_piece(),
             _ => Err(kind.out_of_turn()),
@@ -142,14 +140,34 @@ impl Answers {
         Ok(Kind::Nodes.message(|message| message.append(&mut body)))
     }
 
+    /// Starts to send the items that have one of some IDs, or are under one of some nodes.
+    fn fetch(&mut self, ids: &[u8], nodes: &[Node]) -> Result<Vec<u8>, Error> {
+        let (ids, mut slots) = (ids.chunks(self.source.id_len()), Vec::new());
+        self.look(ids.len())?;
+        slots.extend(ids.filter_map(|id| self.source.table.find(id)).map(|slot| slot as u32));
+        for &node in nodes {
+            self.count(node)?;
+            slots.extend(self.source.table.under(node).into_iter().map(|entry| entry.slot() as u32));
+        }
+        // Items that came together compress together.
+        slots.sort_unstable();
+        slots.dedup();
+        self.send(Some(slots))
+    }
+
     /// The number of items under a node, which the session is charged with.
     fn count(&mut self, node: Node) -> Result<usize, Error> {
         let count = self.source.table.count(node);
-        self.looks += count as u64 + 1;
-        if self.looks > LOOKS * (self.terms.items + 16) {
-            return Err(breach(format_args!("the nodes that it names amount to the whole set {LOOKS} times over")));
-        }
+        self.look(count + 1)?;
         Ok(count)
+    }
+
+    fn look(&mut self, items: usize) -> Result<(), Error> {
+        self.looks += items as u64;
+        if self.looks > LOOKS * (self.terms.items + 16) {
+            return Err(breach(format_args!("what it names amounts to the whole set {LOOKS} times over")));
+        }
+        Ok(())
     }
 
     /// Starts to send the items at some slots, or all.

@@ -7,7 +7,7 @@ use rand::{RngExt, SeedableRng};
 use super::{Kind, Setup, TestRng, run, set};
 use crate::{
     ids::Node,
-    riblt::{Sign, tests::ids},
+    riblt::{Sign, Slots, tests::ids},
     session::source::Source,
 };
 
@@ -72,7 +72,7 @@ fn the_kept_cells_split_a_node_as_its_items_do() {
     let (table, mut source) = (&set.tables()[0], Source::new(&set, &set.tables()[0]));
     for (depth, levels) in [(0, 0), (0, 1), (0, 8), (1, 4), (2, 3), (3, 7), (4, 4), (9, 3)] {
         for node in [0, 0x9e37_79b9, u32::MAX].map(|key| Node::around(key, depth)) {
-            let mut sums = source.split(node, levels);
+            let mut sums = source.split(node, table.count(node), levels);
             assert!(!sums.are_all_empty() && table.count(node) == table.under(node).len());
             sums.absorb(table.split(node, levels), Sign::Minus, 0);
             assert!(sums.are_all_empty(), "{node:?}, {levels} levels");

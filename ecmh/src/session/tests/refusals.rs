@@ -25,6 +25,13 @@ fn more(cells: u64) -> Vec<u8> {
     request(Kind::More, 0, cells, &[])
 }
 
+fn pick(ids: u64, rest: &[u8]) -> Vec<u8> {
+    Kind::Pick.message(|body| {
+        put_varint(body, ids);
+        body.extend(rest);
+    })
+}
+
 fn give(flags: u8, text: &[u8]) -> Vec<u8> {
     Kind::Give.message(|body| body.extend([&[flags], text].concat()))
 }
@@ -155,6 +162,8 @@ fn a_server_refuses_what_no_honest_client_asks() {
         [descend(9, 1), descend(3, 30), Kind::Next.message(|_| {}), Kind::Start.message(|_| {})],
         // No node; the root twice; one past the last of its depth; one too deep.
         [fetch(&[]), fetch(&[0, 0]), fetch(&[9, 2]), fetch(&[1, 33])],
+        // Nothing; half an ID; a bad node after an ID; too many IDs.
+        [pick(0, &[]), pick(1, &[0; 8]), pick(1, &[0; 18]), pick(8193, &[0; 16 * 8193])],
     ];
     for request in requests.as_flattened() {
         let mut server = started_server();
@@ -172,6 +181,7 @@ fn a_server_bounds_its_work() {
         (request(Kind::Descend, 0, 0, &Vec::from_iter((0..900).map(|key| Node::around(key, 32)))), 2),
         (Kind::Fetch.message(|body| body.push(0)), 2),
         (request(Kind::More, 1 << 40, 1, &[]), 2),
+        (pick(900, &[0; 16 * 900]), 2),
         (restart, 2),
     ];
     for (request, answered) in repeated {

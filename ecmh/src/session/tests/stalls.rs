@@ -85,3 +85,28 @@ fn many_pairs_end_by_a_restart_or_without_one() {
         assert!(outcome.client.restarts() == 0 && outcome.bytes() > restarted.bytes());
     }
 }
+
+/// An item of 100 bytes and a short one, which have the same key.
+fn same_key() -> [Vec<u8>; 2] {
+    let empty = set(&[""; 0]);
+    let key = |item: &[u8]| empty.tables()[0].locate(empty.items(), &[item]).0.key(0);
+    let long = (0..1 << 16).map(|number| format!("{number:100}").into_bytes());
+    let mut long: HashMap<_, _> = long.map(|item| (key(&item), item)).collect();
+    let mut short = (0u32..).map(|number| format!("item {number}").into_bytes());
+    short.find_map(|item| Some([long.remove(&key(&item))?, item])).unwrap()
+}
+
+#[test]
+fn an_item_with_the_key_of_one_that_cannot_cross_is_fetched_alone() {
+    let [long, short] = same_key();
+    let others = ids(&mut TestRng::seed_from_u64(4), 33);
+    let ours = [&others[3..], &[long]].concat();
+    for further in [0, 3] {
+        let theirs = [&ours, &others[..further], core::slice::from_ref(&short)].concat();
+        for setup in Setup::either(Limits { item_len: 99, ..Limits::default() }) {
+            let outcome = setup.run(&set(&ours), &set(&theirs)).unwrap();
+            outcome.assert_finds(&ours, &theirs);
+            assert_eq!([Kind::Pick, Kind::Fetch].map(|kind| outcome.count(kind)), [1, 0]);
+        }
+    }
+}
