@@ -10,6 +10,7 @@ from typing import Any
 from plain.decoder import decode
 from plain.group import encode
 from plain.layouts import Layout, Trees, Walk, paths
+from plain.multiset import multiset_sketch
 from plain.namespace import ROOT, Namespace
 from plain.notation import le
 from plain.scheme import Scheme
@@ -93,12 +94,18 @@ def check_steps(layout: Layout) -> None:
     assert found == given, file
 
 
+def check_multiset() -> None:
+    items = [b"ash", b"ash", b"ash", b"", b"x" * 200]
+    assert multiset_sketch(certified("binary127"), items, 20, b"hint") == (DATA / "v2/multiset.bag").read_bytes()
+    print("reproduced the sketch of a multiset")
+
+
 def check_sessions() -> None:
     features: set[str] = set()
     for file, scheme, case in (cases := list(cases_in(DATA / "sessions", Trees()))):
         server = Server(scheme, case["server"], case["hint"].encode(), accepts=case["push"])
         features |= follow(file.with_suffix(".txt"), server, case["client"])
-    assert features >= {"more", "restart", "sums", "list", "fetch", "copy", "compressed", "give"}, features
+    assert features >= {"more", "restart", "sums", "list", "fetch", "pick", "copy", "compressed", "give"}, features
     print(f"protocol 2: followed {len(cases)} sessions in both roles")
 
 
@@ -108,6 +115,7 @@ def main() -> None:
             check_case(file, scheme, case)
         check_steps(layout)
         print(f"version {layout.version}: reproduced steps.txt, and reproduced and decoded {len(cases)} cases")
+    check_multiset()
     check_sessions()
 
 

@@ -5,7 +5,7 @@ use alloc::vec::Vec;
 use sha2::{Digest, Sha256};
 
 use super::{Reader, malformed, put_bytes, put_varint};
-use crate::{Descriptor, Error, ErrorKind, Limits, MultisetSketch, Namespace, Sketch, group::Pair};
+use crate::{Descriptor, Error, ErrorKind, Limits, MultisetId, MultisetSketch, Namespace, Sketch, group::Pair};
 
 const MAGIC: &[u8; 8] = b"\x89ECMHbag";
 const VERSION: u8 = 1;
@@ -51,7 +51,8 @@ impl MultisetSketch {
         let scheme = Self::new(namespace, 1)?.scheme;
         Descriptor::read(&mut reader)?.require(&scheme)?;
         let (hint, len) = (reader.bytes(Sketch::MAX_LONG_HINT_LEN)?, reader.varint()?);
-        limits.admit(&scheme, len, 0, CELL_LEN)?;
+        // Decoding can find an ID for each cell.
+        limits.admit(&scheme, len, 0, CELL_LEN + size_of::<MultisetId>())?;
         if len == 0 || reader.rest().len() as u64 != len * (CELL_LEN + checksum.encoded_len()) as u64 {
             return Err(malformed(format_args!("it does not hold the {len} cells that it announces")));
         }

@@ -15,7 +15,7 @@ use core::fmt;
 use cell::Cell;
 
 use super::{
-    Batch, Layout, Scheme, Settings, Sketch,
+    Layout, Scheme, Settings, Sketch, in_steps,
     layout::{Leaves, Placer, Plan},
 };
 use crate::{
@@ -31,6 +31,8 @@ pub type MultisetId = [u8; 40];
 /// a table. It yields the IDs of the items that differ, and whoever holds an item finds it by [`ids`](Self::ids).
 ///
 /// It is sized by the number of distinct items that differ, as [`Layout::Trees`] is. Both sides need the same length.
+/// Its schedule is public, so whoever authors items after learning the beacon value can keep it from decoding. Draw a
+/// fresh value once the items are fixed.
 ///
 /// ```
 /// use ecmh::{Beacon, Layout, MultisetSketch, Namespace};
@@ -92,14 +94,14 @@ impl MultisetSketch {
 
     /// Adds one copy of each item, in constant memory.
     pub fn insert_all(&mut self, items: impl IntoIterator<Item: AsRef<[u8]>>) {
-        let (scheme, mut placer) = (self.scheme.clone(), Placer::default());
-        identify(&scheme, items.into_iter(), &mut |ids, hashes| self.insert_step(&mut placer, ids, hashes));
+        let mut placer = Placer::default();
+        in_steps(items.into_iter(), &mut |items| self.insert_step(&mut placer, items));
     }
 
     /// The IDs of some items in this sketch's namespace. The sketch's content plays no part.
     pub fn ids(&self, items: impl IntoIterator<Item: AsRef<[u8]>>) -> Vec<MultisetId> {
         let mut all = Vec::new();
-        identify(&self.scheme, items.into_iter(), &mut |ids, _| all.extend(ids));
+        in_steps(items.into_iter(), &mut |items| all.extend(identify(&self.scheme, items).0));
         all
     }
 
@@ -109,20 +111,26 @@ impl MultisetSketch {
     ///
     /// [`ErrorKind::Mismatch`] if the namespaces or the lengths differ.
     pub fn merge(&mut self, other: &Self) -> Result<(), Error> {
-        self.scheme.require_same(&other.scheme)?;
-        if self.cells() != other.cells() {
-            let lengths = format!("the lengths differ: {} cells against {}", self.cells(), other.cells());
-            return Err(Error::new(ErrorKind::Mismatch, format!("{lengths}; build both sides with the same")));
-        }
+        self.require_same(other)?;
         self.cells.iter_mut().zip(&other.cells).for_each(|(cell, other)| cell.add(other));
         self.scheme.checksum().combine(&mut self.points, &other.points, &Pair::in_step(0, other.cells()));
         Ok(())
     }
 
-    fn insert_step(&mut self, placer: &mut Placer, ids: &[MultisetId], hashes: &[ItemHash]) {
-        let (checksum, pairs) = (self.scheme.checksum(), self.place(placer, hashes));
+    fn require_same(&self, other: &Self) -> Result<(), Error> {
+        self.scheme.require_same(&other.scheme)?;
+        if self.cells() != other.cells() {
+            let lengths = format!("the lengths differ: {} cells against {}", self.cells(), other.cells());
+            return Err(Error::new(ErrorKind::Mismatch, format!("{lengths}; build both sides with the same")));
+        }
+        Ok(())
+    }
+
+    fn insert_step(&mut self, placer: &mut Placer, items: &[&[u8]]) {
+        let (ids, hashes) = identify(&self.scheme, items);
+        let (checksum, pairs) = (self.scheme.checksum(), self.place(placer, &hashes));
         let (mut addends, singles) = (checksum.addends(), Vec::from_iter(ids.iter().map(Cell::single)));
-        checksum.map(hashes, &mut addends);
+        checksum.map(&hashes, &mut addends);
         checksum.accumulate(&mut self.points, &addends, 0, pairs);
         pairs.iter().for_each(|pair| self.cells[pair.target as usize].add(&singles[pair.source as usize]));
     }
@@ -139,18 +147,11 @@ impl fmt::Debug for MultisetSketch {
     }
 }
 
-/// Shows the IDs and the hashes of items, a batch at a time. An item is hashed whole, however long.
-fn identify(
-    scheme: &Scheme,
-    items: impl Iterator<Item: AsRef<[u8]>>,
-    step: &mut dyn FnMut(&[MultisetId], &[ItemHash]),
-) {
-    let mut items = items.peekable();
-    while items.peek().is_some() {
-        let (some, mut hashes) = (Vec::from_iter(items.by_ref().take(Batch::STEP)), Vec::new());
-        scheme.hasher().hash_all(some.iter().map(|item| Message { bytes: item.as_ref(), kind: 0 }), &mut hashes);
-        step(&Vec::from_iter(some.iter().zip(&hashes).map(|(item, hash)| id(item.as_ref(), hash))), &hashes);
-    }
+/// The IDs and the hashes of some items. An item is hashed whole, however long.
+fn identify(scheme: &Scheme, items: &[&[u8]]) -> (Vec<MultisetId>, Vec<ItemHash>) {
+    let mut hashes = Vec::new();
+    scheme.hasher().hash_all(items.iter().map(|&bytes| Message { bytes, kind: 0 }), &mut hashes);
+    (items.iter().zip(&hashes).map(|(item, hash)| id(item, hash)).collect(), hashes)
 }
 
 #[inline]

@@ -1,11 +1,16 @@
 //! From two sketches to the items that they count differently.
+//!
+//! A cell is *pure* if its sum is its count times an ID, and its point is its count times the point of that ID's hash.
+//! The cells may be anyone's invention. No item comes out of those of two multisets twice, and each empties a cell for
+//! good. Cells that break either rule are refused, so the work is bounded by that of an honest run.
 
 use alloc::{collections::BTreeMap, format, vec::Vec};
 
 use super::{Cell, MultisetId, MultisetSketch, Placer};
 use crate::{
-    Error, ErrorKind, Layout,
+    Error, ErrorKind, Layout, Sketch,
     group::{ItemHash, Pair, Points},
+    riblt::Batch,
 };
 
 impl MultisetSketch {
@@ -20,17 +25,18 @@ impl MultisetSketch {
     /// - [`ErrorKind::Mismatch`] if the namespaces or the lengths differ.
     /// - [`ErrorKind::Corrupt`] if the cells are not those of two multisets.
     pub fn diff(&self, other: &Self) -> Result<Vec<(MultisetId, i64)>, Error> {
+        self.require_same(other)?;
         let (mut rest, mut found) = (self.less(other)?, BTreeMap::new());
-        let mut changed = Vec::from_iter(0..self.cells() as u32);
-        while !changed.is_empty() {
-            let pure = rest.pure(&changed);
+        let mut queue = Vec::from_iter(0..self.cells() as u32);
+        while !queue.is_empty() {
+            let pure = rest.pure(&queue.split_off(queue.len().saturating_sub(Batch::STEP)));
             for (id, &cell) in &pure {
                 if found.insert(*id, rest.cells[cell as usize].count).is_some() || found.len() > self.cells() {
                     let message = "these are not the cells of two multisets; get them afresh";
                     return Err(Error::new(ErrorKind::Corrupt, message));
                 }
             }
-            changed = rest.take_out(&pure);
+            queue.extend(rest.take_out(&pure));
         }
         let is_empty =
             |cell| rest.cells[cell] == Cell::default() && self.scheme.checksum().is_identity(&rest.points, cell);
@@ -53,7 +59,7 @@ impl MultisetSketch {
         let gap = gaps.get(gaps.len() / 2).map_or(f64::MAX, |&gap| gap as f64 + 0.5);
         let estimate = gap * gap / 0.455 / 7.0 * self.cells() as f64;
         let cells = Layout::Trees.cells_for((1.5 * estimate) as usize);
-        cells.clamp(self.cells().saturating_mul(2), self.cells().saturating_mul(64))
+        cells.clamp(self.cells().saturating_mul(2), self.cells().saturating_mul(64)).min(Sketch::MAX_CELLS)
     }
 
     fn less(&self, other: &Self) -> Result<Self, Error> {

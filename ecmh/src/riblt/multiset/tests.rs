@@ -45,6 +45,13 @@ fn any_number_of_copies_comes_out() {
     let (mut many, few) = (sketch(&curve, &item, 20), sketch(&curve, &[item[0]; 3], 20));
     (0..62).for_each(|_| many.merge(&many.clone()).unwrap());
     assert_eq!(few.diff(&many).unwrap(), [(few.ids(item)[0], 3 - (1 << 62))]);
+    assert_eq!(many.diff(&sketch(&curve, &item[..0], 20)).unwrap()[0].1, 1 << 62);
+}
+
+#[test]
+fn one_cell_holds_one_item() {
+    let (two, none) = (sketch(&curve(), &["ash"; 2], 1), sketch(&curve(), &[""; 0], 1));
+    assert_eq!(none.diff(&two).unwrap(), [(two.ids(["ash"])[0], -2)]);
 }
 
 #[test]
@@ -80,7 +87,21 @@ fn cells_that_no_multiset_has_are_refused() {
     ] {
         assert_eq!(forged.diff(&empty).unwrap_err().kind(), ErrorKind::NeedMoreCells);
     }
-    assert_eq!(honest.diff(&sketch(&curve(), &["ash"], 21)).unwrap_err().kind(), ErrorKind::Mismatch);
+    let error = honest.diff(&sketch(&curve(), &["ash"], 21)).unwrap_err();
+    assert!(error.kind() == ErrorKind::Mismatch && error.to_string().contains("20 cells against 21"), "{error}");
+}
+
+#[test]
+fn decoding_keeps_within_the_memory_that_reading_admitted() {
+    let (curve, items) = (curve(), ids(&mut TestRng::seed_from_u64(3), 20_000));
+    let file = sketch(&curve, &items, Layout::Trees.cells_for(items.len())).to_bytes().unwrap();
+    let read = |memory| MultisetSketch::from_bytes_in(&curve, &file, &Limits { memory, ..Limits::default() });
+    let decode = || {
+        let theirs = read(usize::MAX).unwrap();
+        assert_eq!(theirs.diff(&sketch(&curve, &items[..0], theirs.cells())).unwrap().len(), items.len());
+    };
+    let peak = allocation_counter::measure(decode).bytes_max;
+    assert_eq!(read(peak as usize).unwrap_err().kind(), ErrorKind::Limit);
 }
 
 #[test]
