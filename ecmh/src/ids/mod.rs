@@ -22,6 +22,8 @@ mod node;
 mod peeler;
 mod run;
 mod sums;
+#[cfg(test)]
+mod tests;
 
 pub(crate) use batch::Ids;
 pub(crate) use found::Found;

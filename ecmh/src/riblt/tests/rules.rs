@@ -164,6 +164,16 @@ fn an_audit_minds_repeats_only_in_a_set_that_is_said_to_have_none() {
 }
 
 #[test]
+fn a_message_cuts_an_item_after_200_bytes() {
+    let settings = Settings { inline: 300, ..Settings::default() };
+    for (len, end) in [(199, "x\","), (200, "x\","), (201, "x\"...,")] {
+        let [one, none] = [1, 0].map(|count| sketch_with(&namespace(), &settings, &vec![vec![b'x'; len]; count], 1));
+        let words = format!("\"{}{end}", "x".repeat(len.min(200) - 1));
+        assert_refused(one.diff(&none).unwrap().audit(Side::Left, false).finish(), ErrorKind::Corrupt, &words);
+    }
+}
+
+#[test]
 fn entries_are_sorted_whatever_their_lengths() {
     let bytes = [0, 1, 0x80, 0xff];
     let mut items = Vec::from_iter((0..10).flat_map(|len| bytes.map(|last| [vec![1; len], vec![last]].concat())));

@@ -125,6 +125,17 @@ fn an_item_that_is_in_only_some_of_its_cells_is_never_a_difference() {
 }
 
 #[test]
+fn an_item_in_a_cell_that_is_not_its_own_costs_no_map() {
+    let (own, alone, empty) = (cells_of(b"ash", 64), trees(&["ash"], 1).cells, trees(&[""; 0], 64));
+    let stray = (34..40).find(|cell| !own.contains(&(cell % 8))).unwrap();
+    let (mut sketch, (rows, points)) = (empty.clone(), alone.columns());
+    sketch.cells.merge(&Cells::from_columns(alone.scheme(), stray, rows.clone(), points.clone()), Sign::Plus);
+    let before = MAPPED.get();
+    assert_refused(sketch.diff(&empty), ErrorKind::Corrupt, "a later one is not");
+    assert_eq!(MAPPED.get(), before);
+}
+
+#[test]
 fn later_cells_must_confirm_a_finished_difference() {
     let mut decoder = Decoder::new(Encoder::new(&namespace(), &settings(), [""; 0]).unwrap(), &Limits::default());
     decoder.receive(trees(&["ash"], 8).cells).unwrap();
