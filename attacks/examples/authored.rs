@@ -1,5 +1,15 @@
 //! What items that were authored to stay together cost a session between honest peers, who allow no restart.
 //!
+//! The peers share 100,000 IDs on `binary127`, and a try is one item hashed and mapped. Each figure is the most of three
+//! sessions, with the authored items on one side, on the other or split between them.
+//!
+//! | Authored | Asserted, with no other difference |
+//! |---|---|
+//! | A pair that shares its whole key and 32,768 cells, at 2^30.5 tries on average | 4000 bytes, 10 round trips |
+//! | A pair in a node of depth 26, with 25 common items, which are too many to list | The same |
+//! | Hundreds of pairs that each share 4096 cells | 1500 bytes a pair, 16 round trips |
+//! | 2000 items under one node of depth 14 | 150 bytes an item, 12 round trips |
+//!
 //! With the argument `search`, it also repeats the two searches of 2^30 tries, for about ten minutes.
 
 use ecmh::{

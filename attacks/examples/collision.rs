@@ -1,4 +1,11 @@
 //! Logarithms on a toy curve forge a digest and a sketch, for one epoch. On a curve that stayed, they would get cheap.
+//!
+//! On `binary43`, 64 logarithms and Wagner's algorithm give two sets with one digest, or with the same first 16 cells.
+//! Logarithms share their work, so a forgery costs about ten times one of them. In the next namespace the digests differ,
+//! and a stream finds all 128 items.
+//!
+//! A new salt alone would spoil those items, and the curve must change to spoil the work. On `binary37`, after 2^24.3 steps
+//! of preparation on one curve, a forgery takes 2^17.1 steps under a new salt, and 2^21.0 on a new curve.
 
 use std::f64::consts::PI;
 

@@ -1,4 +1,10 @@
 //! Dishonest peers: a server that lies, and a client that asks for the dearest things.
+//!
+//! The server tells one lie in a session: it sends another set's answer, or one field of it, or moves a field. Each lie must
+//! end in an error or leave the difference right.
+//!
+//! The client repeats each of the dearest requests until it is refused. The server has 10^6 IDs, and allows 100,000 cells
+//! and 16 MiB. An operation is one point added, encoded or decoded, and the dearest plan costs about 40 for each item.
 
 use std::{
     collections::BTreeMap,

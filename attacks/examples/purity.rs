@@ -1,4 +1,9 @@
 //! False pure leaves under a short check, against the count that a random function in place of the mixing would give.
+//!
+//! It counts the sums of three or five IDs that pass for one, when a single byte is taken for the check. The IDs are
+//! unrelated, in progression, the corners of a parallelogram or opposite, and under XOR they also differ in chosen bits.
+//! Of each case's 2^19 trials, a random function lets 1024 ± 32 pass for each of the seven bytes. Agreement is evidence
+//! that the mixing hides the group's structure, and no proof.
 
 use ecmh::{
     Family, Namespace,

@@ -1,4 +1,7 @@
 //! The steps that Pollard's rho takes on toy curves, against √(πr/4).
+//!
+//! The toy families come from the same generator and the same selection as the real ones. Errors are one standard error of
+//! the mean. The further √2 of a GLS curve is not measured.
 
 use std::f64::consts::PI;
 

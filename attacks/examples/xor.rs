@@ -1,4 +1,9 @@
 //! Gaussian elimination hides an item from the XOR checksum, and from no curve.
+//!
+//! Under 400,000 hashes give some 65 items that hide a chosen honest one from the first 16 cells, in either layout, and the
+//! decoder calls the two sets equal. On a curve those cells agree in all but their points. A sketch of them asks for more
+//! cells, and a stream reads on to the true difference. The fixed families have a schedule of their own, so they meet a
+//! second forgery that is made for it.
 
 use ecmh::{
     Digest, Entry, Family, Layout, Namespace, Settings,
