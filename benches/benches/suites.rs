@@ -3,7 +3,8 @@
 use std::{cell::LazyCell, env, time::Duration};
 
 use criterion::{Criterion, SamplingMode};
-use ecmh_bench::suites::{self, Scope};
+use ecmh_bench::suites;
+use ecmh_report::Scope;
 
 fn main() {
     let (scope, criterion) = if env::var_os("ECMH_BENCH_PROFILE").is_some_and(|profile| profile == "full") {

@@ -1,6 +1,7 @@
 //! Seeded inputs, the same in every run.
 
 use ecmh::Beacon;
+pub use ecmh_report::CELLS;
 use rand::{RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 
@@ -9,8 +10,6 @@ pub type Item = [u8; 32];
 
 /// The study's set size for timing an encoder.
 pub const ITEMS: usize = 3500;
-/// The study's sketch size: enough for about a thousand differences.
-pub const CELLS: usize = 1350;
 
 /// Random items without end.
 pub fn stream(seed: u64) -> impl Iterator<Item = Item> {

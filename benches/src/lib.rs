@@ -2,9 +2,10 @@
 //!
 //! A [`Work`](timing::Work) is a routine with its inputs ready and its types erased. The [`suites`] list one for each
 //! operation and subject, and the [`goals`] set two against each other. `cargo bench` and the recorder both draw on
-//! these lists, so each representation is compiled once, here.
+//! these lists, so each representation is compiled once, here. `ecmh-report` has what a run holds, and its pages.
 
 pub mod goals;
+pub mod html;
 pub mod inputs;
 pub mod shapes;
 pub mod sizing;

@@ -1,17 +1,15 @@
 //! Records runs of the benchmarks, and turns them into reports. `docs/benchmarks.md` is the manual.
 
-mod model;
+mod machine;
 mod record;
-mod report;
-mod run;
 
 use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 use clap::Parser;
-use ecmh_bench::{goals, shapes::SHAPES, sizing, suites, timing::Profile, tools};
+use ecmh_bench::{goals, html, suites, timing, tools};
+use ecmh_report::{PAGES, Profile, RUNS, Run};
 use regex::Regex;
-use run::Run;
 
 /// Benchmarks of ecmh
 #[derive(Parser)]
@@ -27,16 +25,14 @@ enum Command {
         #[arg(long, value_enum, default_value_t = Profile::Quick)]
         profile: Profile,
     },
-    /// Count the cells that differences take in each layout, and print them
-    Cells {
+    /// Record a run, keep it in benches/results in place of the old one, and write its pages to docs/results
+    Publish {
         #[arg(long, value_enum, default_value_t = Profile::Quick)]
         profile: Profile,
     },
-    /// Simulate other shapes of the trees, and print the mean and the 99th percentile of their cells for a difference
-    Shapes,
     /// Measure the goals and the suites into a new run, and print its folder
     Record {
-        /// Only the goals and benchmarks whose names match this regular expression; `cells` names the trials of sizing
+        /// Only the goals and benchmarks whose names match this regular expression; `cells` names the counts of cells
         only: Option<Regex>,
         #[arg(long, value_enum, default_value_t = Profile::Quick)]
         profile: Profile,
@@ -52,9 +48,9 @@ enum Command {
         #[arg(short, long, value_name = "FOLDER")]
         output: Option<PathBuf>,
     },
-    /// Write README.md with its plots, and report.html, from recorded or exported runs
+    /// Write README.md, the full tables and their plots, and all of it again as report.html
     Report {
-        /// Their folders
+        /// The folder of a recorded or exported run. Any others are set beside it in runs.md
         #[arg(required = true)]
         runs: Vec<PathBuf>,
         /// Where to write
@@ -64,6 +60,7 @@ enum Command {
 }
 
 fn main() -> Result<()> {
+    let recorded = tools::root().join("target/bench-runs");
     match Command::parse() {
         Command::List => {
             goals::all().iter().for_each(|goal| println!("{}", goal.blank.name));
@@ -71,37 +68,40 @@ fn main() -> Result<()> {
         }
         Command::Build => tools::build_all()?,
         Command::Goals { only, profile } => {
-            profile.require_optimised()?;
+            timing::require_optimised(profile)?;
             let is_chosen = |goal: &goals::Goal| only.as_ref().is_none_or(|only| only.is_match(&goal.blank.name));
             ensure!(goals::all().iter().any(is_chosen), "no goal matches; `ecmh-bench list` names them");
             goals::print(only.as_ref(), profile)?;
         }
-        Command::Cells { profile } => {
-            let mut table = csv::Writer::from_writer(std::io::stdout());
-            sizing::sweep(profile)?.iter().try_for_each(|sizing| table.serialize(sizing))?;
-        }
-        Command::Shapes => {
-            for shape in SHAPES {
-                println!("{shape:?}: {:.2} additions", shape.additions());
-                for (d, trials) in [(30, 4000), (100, 4000), (1000, 1000), (10_000, 100)] {
-                    let cells = shape.cells_needed(d, trials);
-                    let (mean, p99) =
-                        (cells.iter().sum::<usize>() as f64 / trials as f64, cells[99 * trials / 100 - 1]);
-                    println!("  d = {d}: {:.3} / {:.2}", mean / d as f64, p99 as f64 / d as f64);
-                }
-            }
+        Command::Publish { profile } => {
+            ensure!(profile != Profile::Smoke, "a smoke run measures nothing; publish with --profile quick");
+            let advice = format!("commit every change outside docs/, and unset {}", tools::CLI_VARIABLE);
+            ensure!(machine::source().1, "only a run of committed source is published; {advice}");
+            let run = record::record(None, profile, &recorded)?;
+            ecmh_report::publish(&run, tools::root())?;
+            println!("{}", tools::root().join(PAGES).join("README.md").display());
+            check(&run)?;
         }
         Command::Record { only, profile, output } => {
-            record::record(only, profile, &output.unwrap_or(tools::root().join("target/bench-runs")))?;
+            check(&record::record(only, profile, &output.unwrap_or(recorded))?)?
         }
         Command::Export { run, output } => {
-            let folder = Run::load(&run)?.export(&output.unwrap_or(tools::root().join("benches/results")))?;
+            let folder = Run::load(&run)?.export(&output.unwrap_or(tools::root().join(RUNS)))?;
             println!("{}", folder.display());
         }
         Command::Report { runs, output } => {
-            report::write(&runs.iter().map(|folder| Run::load(folder)).collect::<Result<Vec<_>>>()?, &output)?;
+            let mut files =
+                ecmh_report::files(&runs.iter().map(|folder| Run::load(folder)).collect::<Result<Vec<_>>>()?)?;
+            files.push(html::page(&files));
+            ecmh_report::write(&files, &output)?;
             println!("{}", output.join("report.html").display());
         }
     }
+    Ok(())
+}
+
+/// A goal that is short is no error, but a measurement that could not be finished is.
+fn check(run: &Run) -> Result<()> {
+    ensure!(run.failures() == 0, "{} measurements failed; the run is saved, and goals.md names them", run.failures());
     Ok(())
 }

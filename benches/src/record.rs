@@ -1,36 +1,41 @@
 //! The recorder: the goals, the headline benchmarks, the sweeps that those earn, and the trials of sizing.
 //!
-//! The folder is saved after every step, so a run that is cut short can still be reported.
+//! The folder is saved after every step, so a run that is cut short can still be reported. A measurement that fails or
+//! panics is recorded as a failure, and the run goes on.
 
 use std::{
     collections::BTreeMap,
+    env,
     path::{Path, PathBuf},
-    process::Command,
+    process::{Command, Stdio},
     sync::{Arc, Mutex},
     thread,
-    time::{Duration, Instant, SystemTime},
+    time::{Duration, Instant},
 };
 
 use anyhow::{Context, Result, ensure};
-use ecmh::{Family, lab::backend::Backend};
+use ecmh::lab::backend::Backend;
 use ecmh_bench::{
-    goals, sizing,
-    subjects::Subject,
-    suites::{self, Case, Scope},
-    timing::{Profile, Sampler, duration},
+    goals, shapes, sizing,
+    suites::{self, Case},
+    timing::{self, Sampler, catch},
     tools,
 };
+use ecmh_report::{Benchmark, Outcome, Profile, Run, Scope, duration};
 use regex::Regex;
-use sysinfo::{CpuRefreshKind, RefreshKind, System};
-use uuid::Uuid;
+use tempfile::TempDir;
 
-use crate::{
-    model,
-    run::{self, Benchmark, Load, Meta, Run},
-};
+use crate::machine::{self, Monitor};
 
-pub fn record(only: Option<Regex>, profile: Profile, parent: &Path) -> Result<()> {
-    profile.require_optimised()?;
+/// What a CPU with AVX2 runs if it has neither VPCLMULQDQ nor the SHA instructions.
+const LESSER: &str = "pclmul,hash=avx2";
+/// The goals that are measured on that too.
+const LESSER_GOALS: &str =
+    "^(sketch-siphash|sketch-many-cells|files|encode-siphash|decode-[0-9]+|price-.*|session-negentropy)$";
+
+/// Prints the new run's folder, and returns the run.
+pub fn record(only: Option<Regex>, profile: Profile, parent: &Path) -> Result<Run> {
+    timing::require_optimised(profile)?;
     let is_chosen = |name: &str| only.as_ref().is_none_or(|only| only.is_match(name));
     let cases = suites::all().into_iter().filter(|case| is_chosen(&case.id));
     let (headline, sweeps): (Vec<_>, Vec<_>) = cases.partition(|case| case.scope == Scope::Headline);
@@ -41,10 +46,9 @@ pub fn record(only: Option<Regex>, profile: Profile, parent: &Path) -> Result<()
         tools::build_all()?;
     }
 
-    let (start, meta) = (Instant::now(), describe(only.as_ref(), profile)?);
-    let run = Run { meta, goals: Vec::new(), benchmarks: Vec::new(), cells: Vec::new(), load: Vec::new() };
+    let (start, run) = (Instant::now(), Run::new(machine::describe(only.as_ref(), profile)?));
     let folder = run.create_folder(parent)?;
-    let mut recorder = Recorder { run, folder, samples: Vec::new(), monitor: Monitor::start(start, cpus()?) };
+    let mut recorder = Recorder { run, folder, samples: Vec::new(), monitor: Monitor::start(start)? };
     let idle = Duration::from_secs(if only.is_some() { 0 } else { profile.pick([0, 6, 30]) });
     recorder.enter("idle before")?;
     thread::sleep(idle);
@@ -55,33 +59,46 @@ pub fn record(only: Option<Regex>, profile: Profile, parent: &Path) -> Result<()
         recorder.run.goals.push(outcome);
         recorder.save()
     })?;
+    if only.is_none() && LESSER.parse::<Backend>().is_ok() {
+        recorder.enter("goals on a lesser back end")?;
+        let outcomes = recorder.attempt(LESSER, || on_lesser(profile));
+        recorder.run.goals.extend(outcomes);
+    }
     recorder.enter("headline benchmarks")?;
     recorder.measure(headline)?;
 
     recorder.enter("sweeps")?;
     // A pattern asks for its benchmarks by name, whatever a plan would say of them.
     if profile == Profile::Quick && only.is_none() {
-        recorder.run.meta.plan = model::plan(&recorder.run);
+        recorder.run.meta.plan = ecmh_report::plan(&recorder.run);
     }
     let (plan, most) = (&recorder.run.meta.plan, profile.pick([Scope::Headline, Scope::Full, Scope::Exhaustive]));
     recorder
         .measure(sweeps.into_iter().filter(|case| case.scope <= *plan.get(&case.subject).unwrap_or(&most)).collect())?;
     if is_chosen("cells") {
         recorder.enter("sizing")?;
-        recorder.run.cells = sizing::sweep(profile)?;
+        recorder.run.cells = recorder.attempt("cells", || sizing::sweep(profile));
+        recorder.run.shapes = recorder.attempt("shapes", || Ok(shapes::sweep(profile)));
     }
     recorder.enter("idle after")?;
     thread::sleep(idle);
 
     let meta = &mut recorder.run.meta;
-    meta.is_committed &= source() == (meta.commit.clone(), true);
+    meta.is_committed &= machine::source() == (meta.commit.clone(), true);
     meta.seconds = Some(start.elapsed().as_secs());
     recorder.save()?;
     println!("{}", recorder.folder.display());
-    let failures =
-        recorder.run.goals.iter().filter(|goal| goal.failure.is_some()).count() + recorder.run.meta.failures.len();
-    ensure!(failures == 0, "{failures} measurements failed; the run is saved, and its report names them");
-    Ok(())
+    Ok(recorder.run)
+}
+
+/// A process chooses its back end once, so another process records these.
+fn on_lesser(profile: Profile) -> Result<Vec<Outcome>> {
+    let (parent, mut child) = (TempDir::new()?, Command::new(env::current_exe()?));
+    child.args(["record", LESSER_GOALS, "--profile", &profile.to_string(), "--output"]).arg(parent.path());
+    // It prints its folder even if a goal failed, and the outcome then says so.
+    let printed = child.env("ECMH_BACKEND", LESSER).stderr(Stdio::inherit()).output().context("cannot run itself")?;
+    let run = Run::load(Path::new(String::from_utf8(printed.stdout)?.trim()))?;
+    Ok(run.goals.into_iter().map(|outcome| Outcome { forced: Some(LESSER.into()), ..outcome }).collect())
 }
 
 struct Recorder {
@@ -101,22 +118,36 @@ impl Recorder {
     fn save(&mut self) -> Result<()> {
         self.run.load.append(&mut self.monitor.lock().expect("the monitor does not panic").samples);
         self.run.save(&self.folder)?;
-        run::write(&self.folder, "samples.csv", &self.samples)
+        ecmh_report::write_csv(&self.folder, "samples.csv", &self.samples)
     }
 
-    /// Benchmarks that differ only in their subject or back end will be compared, so they are sampled in turn.
+    /// The rows of a step, or none if it fails.
+    fn attempt<T>(&mut self, name: &str, step: impl FnOnce() -> Result<Vec<T>>) -> Vec<T> {
+        catch(step).unwrap_or_else(|error| {
+            self.fail(name, &error);
+            Vec::new()
+        })
+    }
+
+    fn fail(&mut self, name: &str, error: &anyhow::Error) {
+        eprintln!("{name:<64} failed: {error:#}");
+        self.run.meta.failures.push(format!("{name}: {error:#}"));
+    }
+
+    /// Benchmarks that differ only in their subject, layout or back end will be compared, so they are sampled in turn.
     fn measure(&mut self, cases: Vec<Case>) -> Result<()> {
         let mut columns = BTreeMap::<_, Vec<_>>::new();
         for case in cases {
-            let column = case.id.replace(&format!("/{}/", case.subject), "/*/");
+            let column = case.id.replace(&format!("/{}/", case.subject), "/*/").replace("trees/", "riblt/");
             columns.entry(if column.starts_with("backend/") { String::new() } else { column }).or_default().push(case);
         }
         for column in columns.into_values() {
-            let sampler = |case: &Case| Sampler::new((case.prepare)()?, self.run.meta.profile);
+            let sampler = |case: &Case| catch(|| Sampler::new((case.prepare)()?, self.run.meta.profile));
             let mut samplers = Vec::from_iter(column.iter().map(sampler));
             while samplers.iter().flatten().any(|sampler| !sampler.is_done()) {
                 for slot in &mut samplers {
-                    if let Some(Err(error)) = slot.iter_mut().find(|sampler| !sampler.is_done()).map(Sampler::sample) {
+                    let unfinished = slot.iter_mut().find(|sampler| !sampler.is_done());
+                    if let Some(Err(error)) = unfinished.map(|sampler| catch(|| sampler.sample())) {
                         *slot = Err(error);
                     }
                 }
@@ -129,81 +160,11 @@ impl Recorder {
                         self.run.benchmarks.push(benchmark);
                         self.samples.extend(samples.into_iter().map(|sample| (id.clone(), sample)));
                     }
-                    Err(error) => {
-                        eprintln!("{id:<64} failed: {error:#}");
-                        self.run.meta.failures.push(format!("{id}: {error:#}"));
-                    }
+                    Err(error) => self.fail(&id, &error),
                 }
             }
             self.save()?;
         }
         Ok(())
     }
-}
-
-/// Samples of the machine's load, which show afterwards whether anything else was running.
-struct Monitor {
-    phase: &'static str,
-    samples: Vec<Load>,
-}
-
-impl Monitor {
-    /// Linux updates its load average every five seconds.
-    fn start(start: Instant, mut system: System) -> Arc<Mutex<Self>> {
-        let shared = Arc::new(Mutex::new(Self { phase: "", samples: Vec::new() }));
-        let monitor = Arc::clone(&shared);
-        thread::spawn(move || {
-            loop {
-                thread::sleep(Duration::from_secs(5));
-                system.refresh_cpu_usage();
-                let busy_cores = system.global_cpu_usage() / 100.0 * system.cpus().len() as f32;
-                let mut monitor = monitor.lock().expect("the recorder does not panic");
-                let (second, phase) = (start.elapsed().as_secs(), monitor.phase.to_owned());
-                monitor.samples.push(Load {
-                    second,
-                    phase,
-                    average: System::load_average().ok().map(|load| load.one),
-                    busy_cores,
-                });
-            }
-        });
-        shared
-    }
-}
-
-fn cpus() -> Result<System> {
-    Ok(System::new_with_specifics(RefreshKind::nothing().with_cpu(CpuRefreshKind::nothing().with_usage()))?)
-}
-
-/// The commit, and whether the checkout is that commit. Published runs and the docs cannot change a timing.
-fn source() -> (Option<String>, bool) {
-    let git = |arguments: &[&str]| tools::output(Command::new("git").current_dir(tools::root()).args(arguments)).ok();
-    let changes = git(&["status", "--porcelain", "--untracked-files=all", "--", ".", ":!benches/results", ":!docs"]);
-    (git(&["rev-parse", "HEAD"]), changes.is_some_and(|changes| changes.is_empty()))
-}
-
-fn describe(only: Option<&Regex>, profile: Profile) -> Result<Meta> {
-    let (system, (commit, is_committed)) = (cpus()?, source());
-    let subjects = Vec::from_iter(Subject::all().into_iter().map(|subject| subject.facts));
-    let default = subjects.iter().find(|facts| facts.is_shipped && facts.family == Family::default().name());
-    Ok(Meta {
-        id: Uuid::now_v7(),
-        started: humantime::format_rfc3339_seconds(SystemTime::now()).to_string(),
-        seconds: None,
-        profile,
-        only: only.map(Regex::to_string),
-        commit,
-        // Nothing says what source another `ecmh` was built from.
-        is_committed: is_committed && std::env::var_os(tools::CLI_VARIABLE).is_none(),
-        compiler: tools::output(Command::new("rustc").current_dir(tools::root()).arg("--version"))?,
-        rustflags: option_env!("RUSTFLAGS").unwrap_or_default().into(),
-        cpu: system.cpus().first().map_or("an unknown CPU", |cpu| cpu.brand().trim()).into(),
-        cores: thread::available_parallelism()?.get(),
-        system: format!("{}, {}", System::long_os_version().as_deref().unwrap_or("unknown"), System::cpu_arch()),
-        backend: Backend::selected()?.to_string(),
-        default: default.context("the default family has a representation")?.name.clone(),
-        subjects,
-        plan: BTreeMap::new(),
-        failures: Vec::new(),
-    })
 }

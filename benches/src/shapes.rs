@@ -1,24 +1,40 @@
 //! Other shapes of the trees layout, by a simulation that shares no code with the library.
+//!
+//! The library's shape has eight trees, of which two are base trees, and gives an eighth of the items seven paths.
+//!
+//! - Three paths are the fewest with which peeling is reliable, and each path is an addition.
+//! - A few heavy items raise the load that peeling can bear, and so save cells. More of them, or sixteen trees, save
+//!   a few cells in a hundred on large differences, and take more additions.
+//! - The roots of the base trees add up to the whole set. Without them small differences decode a little sooner, but
+//!   that sum takes one more addition for every item.
+//!
+//! Two items can share all their leaves, and the chance of that falls only as the cube of the cells. So a small
+//! difference needs more cells on the trees than on the walk to be sure of decoding.
 
+use std::fmt;
+
+use ecmh_report::{Profile, Shaping};
 use rand::{RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 
+use crate::sizing;
+
 /// How items are spread over trees. Each has three paths, and a heavy one more.
 #[derive(Clone, Copy, Debug)]
-pub struct Shape {
+struct Shape {
     /// The number of trees.
-    pub trees: usize,
+    trees: usize,
     /// Every item is in exactly one of this many, whose roots add up to the whole set. With none, that sum takes a cell
     /// and an addition of its own.
-    pub base: usize,
+    base: usize,
     /// The share of the items that are heavy.
-    pub heavy: f64,
+    heavy: f64,
     /// The paths of a heavy item.
-    pub heavy_paths: usize,
+    heavy_paths: usize,
 }
 
 /// The library's shape, and then the others that were considered.
-pub const SHAPES: [Shape; 8] = [
+const SHAPES: [Shape; 8] = [
     Shape { trees: 8, base: 2, heavy: 0.125, heavy_paths: 7 },
     Shape { trees: 8, base: 2, heavy: 0.0, heavy_paths: 3 },
     Shape { trees: 8, base: 2, heavy: 0.1875, heavy_paths: 7 },
@@ -29,17 +45,39 @@ pub const SHAPES: [Shape; 8] = [
     Shape { trees: 16, base: 5, heavy: 0.0625, heavy_paths: 12 },
 ];
 
+/// Trials of each shape, at four sizes of difference.
+pub fn sweep(profile: Profile) -> Vec<Shaping> {
+    let mut rows = Vec::new();
+    for shape in SHAPES {
+        for (differences, trials) in [(30, 4000), (100, 4000), (1000, 1000), (10_000, 100)] {
+            let (mean, p99) = sizing::mean_and_p99(&shape.cells_needed(differences, profile.scale(trials)));
+            rows.push(Shaping { shape: shape.to_string(), additions: shape.additions(), differences, mean, p99 });
+        }
+    }
+    rows
+}
+
+impl fmt::Display for Shape {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} trees, {} of them base", self.trees, self.base)?;
+        if self.heavy > 0.0 {
+            write!(f, "; {:.1}% of items with {} paths", 100.0 * self.heavy, self.heavy_paths)?;
+        }
+        Ok(())
+    }
+}
+
 /// A tree, and the turns that are taken in it, the first in the lowest bit.
 type Path = (usize, u32);
 
 impl Shape {
     /// The additions that an item takes, on average.
-    pub fn additions(self) -> f64 {
+    fn additions(self) -> f64 {
         3.0 + self.heavy * (self.heavy_paths - 3) as f64 + f64::from(self.base == 0)
     }
 
     /// The fewest cells that decode each of some random differences, sorted.
-    pub fn cells_needed(self, differences: usize, trials: usize) -> Vec<usize> {
+    fn cells_needed(self, differences: usize, trials: usize) -> Vec<usize> {
         let mut rng = Xoshiro256PlusPlus::seed_from_u64(differences as u64);
         let mut needed = Vec::new();
         for _ in 0..trials {

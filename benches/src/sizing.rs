@@ -1,41 +1,29 @@
 //! How many cells a difference takes: a count, the same on every machine.
 
+use std::thread;
+
 use anyhow::Result;
 use ecmh::{Decoder, Encoder, Layout, Limits, Settings};
-use serde::{Deserialize, Serialize};
+use ecmh_report::Sizing;
 
-use crate::{inputs, subjects::Subject, timing::Profile};
+use crate::{
+    inputs,
+    subjects::Subject,
+    timing::{Profile, catch},
+};
 
-/// The cells after which the rateless decoder was done, over trials with one size of difference.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Sizing {
-    /// The name of the layout.
-    pub layout: String,
-    /// The size of the difference.
-    pub differences: usize,
-    /// The number of trials.
-    pub trials: usize,
-    /// The mean of the cells.
-    pub mean: f64,
-    /// Their 99th percentile.
-    pub p99: usize,
-    /// What `sketch --diffs` takes.
-    pub provided: usize,
-    /// The trials for which that was enough.
-    pub enough: usize,
-}
-
-/// Trials at each size, the more the smaller it is.
+/// Trials at each size, the more the smaller it is. Nothing is timed, so each layout has a thread.
 pub fn sweep(profile: Profile) -> Result<Vec<Sizing>> {
-    let (small, large) =
-        ([1, 2, 4, 10, 30, 100, 300, 1000].map(|d| (d, 4000)), [(3000, 1000), (10_000, 300), (100_000, 100)]);
-    let mut sizings = Vec::new();
-    for layout in [Layout::Trees, Layout::Walk] {
-        for (differences, quick) in small.into_iter().chain(large) {
-            sizings.push(measure(layout, differences, profile.scale(quick) * profile.pick([1, 1, 20]))?);
-        }
-    }
-    Ok(sizings)
+    let small = [1, 2, 4, 10, 30, 100, 300, 1000].map(|differences| (differences, 4000));
+    let sizes = [&small[..], &[(3000, 1000), (10_000, 300), (100_000, 100)]].concat();
+    let sweep = |layout| -> Result<Vec<_>> {
+        let trials = |quick| profile.scale(quick) * profile.pick([1, 1, 20]);
+        catch(|| sizes.iter().map(|&(differences, quick)| measure(layout, differences, trials(quick))).collect())
+    };
+    thread::scope(|scope| {
+        let walk = scope.spawn(|| sweep(Layout::Walk));
+        Ok([sweep(Layout::Trees)?, walk.join().expect("a panic is caught")?].concat())
+    })
 }
 
 /// A layout does not depend on the group, so the cheapest serves.
@@ -54,9 +42,13 @@ pub(crate) fn measure(layout: Layout, differences: usize, trials: usize) -> Resu
     };
     let mut cells = (0..trials as u64).map(trial).collect::<Result<Vec<_>>>()?;
     cells.sort_unstable();
-    let (mean, provided) = (cells.iter().sum::<usize>() as f64 / trials as f64, layout.cells_for(differences));
-    let (p99, enough) = (cells[(99 * trials).div_ceil(100) - 1], cells.partition_point(|&cells| cells <= provided));
+    let ((mean, p99), provided) = (mean_and_p99(&cells), layout.cells_for(differences));
+    let enough = cells.partition_point(|&cells| cells <= provided);
     Ok(Sizing { layout: layout.to_string(), differences, trials, mean, p99, provided, enough })
+}
+
+pub(crate) fn mean_and_p99(sorted: &[usize]) -> (f64, usize) {
+    (sorted.iter().sum::<usize>() as f64 / sorted.len() as f64, sorted[(99 * sorted.len()).div_ceil(100) - 1])
 }
 
 #[cfg(test)]

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use anyhow::{Context, Result};
 use ecmh::{
-    Family, Hashing, Namespace, Settings,
+    Family, Hashing, Layout, Namespace, Settings,
     lab::{
         self, Generator,
         backend::Backend,
@@ -12,49 +12,13 @@ use ecmh::{
         group::{Curve, FamilyModel, FamilySpec, Group, Map, Model, Representation, Xor, shipped},
     },
 };
-use serde::{Deserialize, Serialize};
+use ecmh_report::{Facts, Kind, XOR};
 
 use crate::{
     inputs,
     suites::groups::{self, Operation},
     timing::Work,
 };
-
-/// Our engine with the study's insecure checksum: all of an insertion but the group.
-pub const XOR: &str = "xor-sha256";
-
-/// What kind of group a checksum is summed in.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Kind {
-    /// A curve over a binary field.
-    Binary,
-    /// A curve over a field of odd characteristic.
-    Odd,
-    /// One group of full size.
-    Fixed,
-    /// Insecure.
-    Xor,
-}
-
-/// What a report says of a subject beside its timings.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Facts {
-    /// `FAMILY.REPRESENTATION`, or a reference's one name.
-    pub name: String,
-    /// The family.
-    pub family: String,
-    /// The kind of group.
-    pub kind: Kind,
-    /// Whether this is the representation that the family's namespaces use.
-    pub is_shipped: bool,
-    /// The base-2 logarithm of the nominal cost of rho. XOR has none.
-    pub rho_bits: Option<f64>,
-    /// The length of an encoded point.
-    pub bytes: usize,
-    /// The operations of one addition, if the generator counted them.
-    pub formula: Option<String>,
-}
 
 /// A group with its type erased.
 pub trait Erased {
@@ -137,18 +101,26 @@ impl Subject {
 
     fn reference(name: &str, kind: Kind, group: impl Group + Clone) -> Self {
         let (name, family, bytes) = (name.to_owned(), name.to_owned(), group.encoded_len());
-        let facts = Facts { rho_bits: rho_bits(&name), name, family, kind, is_shipped: true, bytes, formula: None };
-        Self { facts, maps: &[], settings: Settings::default(), open: Rc::new(move |_, _| Ok(Box::new(group.clone()))) }
+        let [rho_bits, work_bits] = strength(&name);
+        let facts = Facts { rho_bits, work_bits, name, family, kind, is_shipped: true, bytes, formula: None };
+        Self {
+            facts,
+            maps: &[],
+            settings: Settings::new(Layout::Walk),
+            open: Rc::new(move |_, _| Ok(Box::new(group.clone()))),
+        }
     }
 
     /// The curve is a random one, not a selected one: no operation's cost depends on the order, and so a search is spared.
     fn curve<S: FamilySpec, R: Representation<Model: FamilyModel>>() -> Self {
+        let [rho_bits, work_bits] = strength(S::NAME);
         let facts = Facts {
             name: format!("{}.{}", S::NAME, R::NAME),
             family: S::NAME.to_owned(),
             kind: if R::Field::CHARACTERISTIC == "2" { Kind::Binary } else { Kind::Odd },
             is_shipped: R::NAME == S::Fastest::NAME,
-            rho_bits: rho_bits(S::NAME),
+            rho_bits,
+            work_bits,
             bytes: R::Model::ENCODED_LEN,
             formula: Some(R::ADD_COST.to_owned()),
         };
@@ -162,10 +134,10 @@ impl Subject {
             let curve = curve.and_then(|curve| curve.with_map(map.unwrap_or(S::MAP)));
             Ok(Box::new(curve.context("the model has no such map")?))
         };
-        Self { facts, maps: R::Model::MAPS, settings: Settings::default(), open: Rc::new(open) }
+        Self { facts, maps: R::Model::MAPS, settings: Settings::new(Layout::Walk), open: Rc::new(open) }
     }
 }
 
-fn rho_bits(family: &str) -> Option<f64> {
-    family.parse().ok().map(Family::rho_bits)
+fn strength(family: &str) -> [Option<f64>; 2] {
+    [Family::rho_bits, Family::work_bits].map(|bits| family.parse().ok().map(bits))
 }

@@ -1,17 +1,17 @@
-//! Timing work, and what a handful of timings can be said to show.
+//! Timing work.
 //!
 //! A machine's speed drifts over seconds. So things that will be compared take their samples in turn, and a ratio is
-//! formed within each round before any average is taken. The estimate is a median, and its interval a pair of order
-//! statistics: neither assumes a distribution, or minds a sample that was interrupted.
+//! formed within each round before any average is taken.
 
 use std::{
-    fmt,
     hint::black_box,
+    panic::{self, AssertUnwindSafe},
     time::{Duration, Instant},
 };
 
-use anyhow::{Result, ensure};
-use serde::{Deserialize, Serialize};
+use anyhow::{Result, bail, ensure};
+use ecmh_report::Estimate;
+pub use ecmh_report::Profile;
 
 /// A routine whose inputs are ready.
 pub struct Work {
@@ -43,50 +43,28 @@ impl Work {
     }
 }
 
-/// How much time a run may take.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
-#[serde(rename_all = "lowercase")]
-pub enum Profile {
-    /// Each headline benchmark once, and the goals on small inputs: a test, not a measurement
-    Smoke,
-    /// Minutes: short samples, and sweeps for the leading families only
-    Quick,
-    /// Hours: long samples of the whole matrix
-    Full,
+/// Refuses to measure a build without optimisation.
+pub fn require_optimised(profile: Profile) -> Result<()> {
+    ensure!(profile == Profile::Smoke || !cfg!(debug_assertions), "this is a debug build; give Cargo --release");
+    Ok(())
 }
 
-impl Profile {
-    /// One of three values, for `smoke`, `quick` and `full`.
-    pub fn pick<T: Copy>(self, values: [T; 3]) -> T {
-        values[self as usize]
-    }
-
-    /// A size of input, which a smoke test cuts down.
-    pub fn scale(self, size: usize) -> usize {
-        size.div_ceil(self.pick([256, 1, 1]))
-    }
-
-    /// Refuses to measure a build without optimisation.
-    pub fn require_optimised(self) -> Result<()> {
-        ensure!(self == Self::Smoke || !cfg!(debug_assertions), "this is a debug build; give Cargo --release");
-        Ok(())
-    }
-
-    /// The least time of one sample.
-    fn slice(self) -> Duration {
-        Duration::from_millis(self.pick([0, 4, 100]))
-    }
-
-    /// How many rounds to take of this length: fewer if they would use more than so many slices.
-    fn rounds(self, round: Duration, slices: u32, [least, most]: [usize; 2]) -> usize {
-        ((self.slice() * slices).div_duration_f64(round) as usize).clamp(least, most)
-    }
+/// Makes a panic an error, so that one measurement cannot end a run.
+pub fn catch<T>(measure: impl FnOnce() -> Result<T>) -> Result<T> {
+    panic::catch_unwind(AssertUnwindSafe(measure)).unwrap_or_else(|payload| {
+        let message = payload.downcast_ref::<String>().map(String::as_str).or(payload.downcast_ref::<&str>().copied());
+        bail!("it panicked: {}", message.unwrap_or("no message"))
+    })
 }
 
-impl fmt::Display for Profile {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(self.pick(["smoke", "quick", "full"]))
-    }
+/// The least time of one sample.
+fn slice(profile: Profile) -> Duration {
+    Duration::from_millis(profile.pick([0, 4, 100]))
+}
+
+/// How many rounds of this length to take: fewer if they would use more than so many slices.
+fn rounds(profile: Profile, round: Duration, slices: u32, [least, most]: [usize; 2]) -> usize {
+    ((slice(profile) * slices).div_duration_f64(round) as usize).clamp(least, most)
 }
 
 /// Warm work, with the number of repeats that fills a sample.
@@ -104,13 +82,13 @@ impl Sampler {
     /// Doubles the repeats until they fill a sample.
     pub fn new(mut work: Work, profile: Profile) -> Result<Self> {
         let (mut repeats, mut length) = (1, work.run(1)?);
-        while length < profile.slice() {
+        while length < slice(profile) {
             repeats *= 2;
             length = work.run(repeats)?;
         }
         let mut sampler = Self { work, repeats, length, profile, samples: Vec::new() };
         // Work this long has no use for a warm-up, and is too dear to throw away.
-        if length >= profile.slice() * 25 {
+        if length >= slice(profile) * 25 {
             sampler.keep();
         }
         Ok(sampler)
@@ -129,7 +107,7 @@ impl Sampler {
 
     /// Whether a benchmark of a suite has all its samples.
     pub fn is_done(&self) -> bool {
-        self.samples.len() >= self.profile.rounds(self.length, 150, self.profile.pick([[1, 1], [1, 9], [6, 31]]))
+        self.samples.len() >= rounds(self.profile, self.length, 150, self.profile.pick([[1, 1], [1, 9], [6, 31]]))
     }
 }
 
@@ -147,8 +125,10 @@ pub fn pair([first, second]: [Work; 2], profile: Profile) -> Result<Pairing> {
     if both.iter().any(|sampler| sampler.samples.is_empty()) {
         both.iter_mut().for_each(|sampler| sampler.samples.clear());
     }
-    let rounds = profile.rounds(both[0].length + both[1].length, 500, profile.pick([[1, 1], [6, 31], [15, 61]]));
-    for round in both[0].samples.len()..rounds {
+    let length = both[0].length + both[1].length;
+    // An interval needs six rounds. A quick run does without one where that would take most of a minute.
+    let quick = if length > Duration::from_secs(6) { [3, 3] } else { [6, 31] };
+    for round in both[0].samples.len()..rounds(profile, length, 500, profile.pick([[1, 1], quick, [15, 61]])) {
         both[round % 2].sample()?;
         both[1 - round % 2].sample()?;
     }
@@ -156,66 +136,11 @@ pub fn pair([first, second]: [Work; 2], profile: Profile) -> Result<Pairing> {
     Ok(Pairing { ratio: Estimate::of(&ratios), times: both.map(|sampler| Estimate::of(&sampler.samples).value) })
 }
 
-/// A median, and how far it can be trusted.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Estimate {
-    /// The median.
-    pub value: f64,
-    /// Holds the true median at least 95 times in 100. Fewer than six samples give none.
-    pub interval: Option<[f64; 2]>,
-}
-
-impl Estimate {
-    /// The estimate from one sample or more.
-    pub fn of(samples: &[f64]) -> Self {
-        let mut sorted = samples.to_vec();
-        sorted.sort_by(f64::total_cmp);
-        let n = sorted.len();
-        // The median lies below sample k when at most k samples fall below it, each with probability 1/2.
-        let (mut term, mut tail) = (0.5f64.powi(n as i32), 0.0);
-        let outer = (0..n).take_while(|&k| {
-            tail += term;
-            term *= (n - k) as f64 / (k + 1) as f64;
-            tail <= 0.025
-        });
-        let interval = outer.last().map(|k| [sorted[k], sorted[n - 1 - k]]);
-        Self { value: sorted[(n - 1) / 2].midpoint(sorted[n / 2]), interval }
-    }
-
-    /// Whether it is less than the other, beyond both intervals.
-    pub fn is_clearly_below(self, other: Self) -> bool {
-        self.interval.zip(other.interval).is_some_and(|([_, high], [low, _])| high < low)
-    }
-}
-
-/// Three significant digits, or all those before the point.
-pub fn digits(value: f64) -> String {
-    let decimals = if value == 0.0 { 0.0 } else { 2.0 - (value.abs() * 1.0005).log10().floor() };
-    format!("{value:.*}", decimals.max(0.0) as usize)
-}
-
-/// Nanoseconds, in the unit that suits them.
-pub fn duration(nanoseconds: f64) -> String {
-    let units = [(1e9, "s"), (1e6, "ms"), (1e3, "µs")];
-    let (size, unit) = units.into_iter().find(|(size, _)| nanoseconds >= 0.9995 * size).unwrap_or((1.0, "ns"));
-    format!("{}\u{a0}{unit}", digits(nanoseconds / size))
-}
-
 #[cfg(test)]
 mod tests {
     use std::{cell::RefCell, rc::Rc};
 
     use super::*;
-
-    #[test]
-    fn intervals_are_those_of_the_sign_tests_table() {
-        let ranks = |n: u32| Estimate::of(&Vec::from_iter((1..=n).rev().map(f64::from)));
-        assert_eq!(ranks(5), Estimate { value: 3.0, interval: None });
-        assert_eq!(ranks(6), Estimate { value: 3.5, interval: Some([1.0, 6.0]) });
-        assert_eq!(ranks(9).interval, Some([2.0, 8.0]));
-        assert_eq!(ranks(20).interval, Some([6.0, 15.0]));
-        assert_eq!(ranks(100).interval, Some([40.0, 61.0]));
-    }
 
     #[test]
     fn a_pairing_alternates_and_cancels_drift() {
@@ -231,11 +156,5 @@ mod tests {
         let pairing = pair([work('a', 2, 3), work('b', 1, 2)], Profile::Quick).unwrap();
         assert_eq!(pairing.ratio, Estimate { value: 0.75, interval: Some([0.75; 2]) });
         assert_eq!(*order.borrow(), "abbaabbaabba");
-    }
-
-    #[test]
-    fn numbers_keep_three_digits() {
-        assert_eq!([0.04567, 9.996, 1234.5].map(digits), ["0.0457", "10.0", "1234"]);
-        assert_eq!([3.217, 999.7, 2.5e9].map(duration), ["3.22\u{a0}ns", "1.00\u{a0}µs", "2.50\u{a0}s"]);
     }
 }

@@ -72,10 +72,14 @@ pub fn ecmh() -> Result<Command> {
 /// The program that times minisketch.
 pub fn minisketch() -> Result<Command> {
     static PATH: OnceLock<PathBuf> = OnceLock::new();
+    ensure!(cfg!(feature = "peers"), Gap("needs --features peers".into()));
     ensure!(cfg!(target_arch = "x86_64"), Gap("needs an x86-64 CPU".into()));
     let folder = root().join("target/minisketch");
     let mut cargo = cargo_build("ecmh-minisketch", &folder);
-    built(&PATH, "ecmh-minisketch", &folder, cargo.current_dir(root().join("benches/minisketch")))
+    built(&PATH, "ecmh-minisketch", &folder, cargo.current_dir(root().join("benches/minisketch"))).map_err(|error| {
+        eprintln!("{error:#}");
+        Gap("needs a C++ compiler and libclang, to build minisketch".into()).into()
+    })
 }
 
 /// Runs a program that prints its nanoseconds and its bytes.
@@ -128,9 +132,8 @@ impl Baseline {
 
 /// Builds every program that can run here, so that no timing follows hard on a compiler.
 pub fn build_all() -> Result<()> {
-    let mut errors =
-        [ecmh(), Baseline::Native.command(), Baseline::CarryLess.command()].into_iter().filter_map(Result::err);
-    errors.find(|error| !error.is::<Gap>()).map_or(Ok(()), Err)
+    let programs = [ecmh(), Baseline::Native.command(), Baseline::CarryLess.command(), minisketch()];
+    programs.into_iter().filter_map(Result::err).find(|error| !error.is::<Gap>()).map_or(Ok(()), Err)
 }
 
 /// The peak resident memory of a command that prints nothing, in bytes.

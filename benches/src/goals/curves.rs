@@ -19,7 +19,7 @@ pub fn goals() -> Vec<Goal> {
     let table = |name: &str, works: fn() -> anyhow::Result<[Work; 2]>| {
         let what = format!("A 256-bit multiple in {name}, from an effectively affine table");
         let name = format!("affine-table-{}", name.to_lowercase());
-        Goal::ratio(&name, [&what, "the same from a Jacobian table"], Some(0.95), move |_| works())
+        Goal::ratio(&name, [&what, "the same from a Jacobian table"], Some(0.95), move |_| works()).without_peer()
     };
     vec![
         table("secp256k1", || with_feature!("all-families", multiples::<ecmh::lab::group::secp256k1::Secp256k1>())),

@@ -2,13 +2,14 @@
 
 use anyhow::{Context, Result};
 use ecmh::{Digest, Encoder, Layout, Namespace, Settings, Sketch};
+use ecmh_report::Kind;
 
 #[cfg(feature = "peers")]
 use super::peers;
 use super::{Goal, by_cpu, process, with_feature};
 use crate::{
     inputs::{self, CELLS, Item},
-    subjects::{Kind, Subject},
+    subjects::Subject,
     suites::riblt,
     timing::{Profile, Sampler, Work},
     tools::Gap,
@@ -39,20 +40,28 @@ pub fn goals() -> Vec<Goal> {
     let mut goals = vec![Goal::ratio("encode-siphash", labels, by_cpu([0.55, 0.95, 1.8]), |_| {
         Ok([riblt::encode(namespace()?, trees(), CELLS)?, riblt::scalar_encode("siphash", CELLS)?])
     })];
+    goals.push(Goal::ratio("encode-walk", ["Encode 3500 items into 1350 cells, walk", SIPHASH], None, |_| {
+        Ok([riblt::encode(namespace()?, Settings::new(Layout::Walk), CELLS)?, riblt::scalar_encode("siphash", CELLS)?])
+    }));
     for subject in Subject::all().into_iter().filter(|s| s.facts.is_shipped && s.facts.kind != Kind::Xor) {
         let family = subject.facts.family.clone();
         let at_most = STUDY.iter().find(|(name, _)| *name == family).map(|&(_, ratio)| ratio);
-        let (name, what) = (format!("encode-{family}"), format!("Encode 3500 items, `{family}`"));
+        let (name, what) = (format!("encode-{family}"), format!("Encode 3500 items, `{family}`, walk"));
         goals.push(Goal::ratio(&name, [&what, SHA256], at_most, move |_| against_sha256(&subject)));
     }
-    let labels = ["Encode 3500 items, the best family of odd characteristic", SHA256];
+    let labels = ["Encode 3500 items, the best family of odd characteristic, walk", SHA256];
     goals.push(Goal::ratio("encode-best-odd", labels, Some(3.5), |profile| against_sha256(&best_odd(profile)?)));
 
-    for (d, at_most) in [(1000, by_cpu([1.0, 1.25, 2.0])), (100_000, Some(1.25))] {
-        let labels = [&format!("Decode from bytes, d = {d}, trees"), SIPHASH];
-        goals.push(Goal::ratio(&format!("decode-{d}"), labels, at_most, move |profile| {
+    for (name, layout, d, at_most) in [
+        ("decode", Layout::Trees, 1000, by_cpu([1.0, 1.25, 2.0])),
+        ("decode", Layout::Trees, 100_000, Some(1.25)),
+        ("decode-walk", Layout::Walk, 1000, None),
+        ("decode-walk", Layout::Walk, 100_000, None),
+    ] {
+        let labels = [&format!("Decode from bytes, d = {d}, {layout}"), SIPHASH];
+        goals.push(Goal::ratio(&format!("{name}-{d}"), labels, at_most, move |profile| {
             let d = profile.scale(d);
-            Ok([riblt::peel(namespace()?, trees(), d)?, riblt::scalar_peel("siphash", d)?])
+            Ok([riblt::peel(namespace()?, Settings::new(layout), d)?, riblt::scalar_peel("siphash", d)?])
         }));
     }
 
@@ -66,6 +75,9 @@ pub fn goals() -> Vec<Goal> {
         }),
         price("encode", "Encode 3500 items", |_, namespace, settings| riblt::encode(namespace, settings, CELLS)),
         price("decode", "Decode from bytes, d = 1000", |_, namespace, settings| riblt::peel(namespace, settings, 1000)),
+        price("decode-100000", "Decode from bytes, d = 100000", |profile, namespace, settings| {
+            riblt::peel(namespace, settings, profile.scale(100_000))
+        }),
     ]);
 
     let what = "Reconcile 10^6 IDs a side, d = 1000 not known beforehand";
@@ -79,7 +91,8 @@ pub fn goals() -> Vec<Goal> {
         Goal::ratio("scale", ["Encode an item among 10^8", "among 10^6"], Some(1.2), |profile| {
             let encode = |items| encode_many(namespace()?, trees(), profile.scale(items), CELLS);
             Ok([encode(100_000_000)?, encode(1_000_000)?])
-        }),
+        })
+        .without_peer(),
     ]);
     goals
 }
@@ -99,17 +112,22 @@ fn price(name: &str, what: &str, work: fn(Profile, Namespace, Settings) -> Resul
         xor.settings.layout = Layout::Trees;
         Ok([work(profile, namespace()?, trees())?, work(profile, xor.namespace()?, xor.settings)?])
     })
+    .without_peer()
 }
 
 fn against_sha256(subject: &Subject) -> Result<[Work; 2]> {
-    Ok([riblt::encode(subject.namespace()?, Settings::default(), CELLS)?, riblt::scalar_encode("sha256", CELLS)?])
+    Ok([
+        riblt::encode(subject.namespace()?, Settings::new(Layout::Walk), CELLS)?,
+        riblt::scalar_encode("sha256", CELLS)?,
+    ])
 }
 
 /// The choice is made on timings of its own, so that the luck of the winner is not in the figure.
 fn best_odd(profile: Profile) -> Result<Subject> {
     let mut timed = Vec::new();
     for subject in Subject::all().into_iter().filter(|s| s.facts.is_shipped && s.facts.kind == Kind::Odd) {
-        let mut sampler = Sampler::new(riblt::encode(subject.namespace()?, Settings::default(), CELLS)?, profile)?;
+        let mut sampler =
+            Sampler::new(riblt::encode(subject.namespace()?, Settings::new(Layout::Walk), CELLS)?, profile)?;
         (0..5).try_for_each(|_| sampler.sample())?;
         timed.push((sampler.samples.into_iter().fold(f64::MAX, f64::min), subject));
     }

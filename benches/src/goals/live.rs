@@ -22,16 +22,17 @@ type Subject = fn(usize) -> Result<Work>;
 pub fn goals() -> Vec<Goal> {
     let subjects: [(&str, &str, Subject); 6] = [
         ("change", "An insertion or a removal", |items| change(items, false)),
-        ("change-in-session", "The same, each just after a snapshot", |items| change(items, true)),
+        ("change-in-session", "A change just after a snapshot", |items| change(items, true)),
         ("session-1", "Ten changes and a session, d = 1", |items| session(items, 1)),
         ("session-1000", "Ten changes and a session, d = 1000", |items| session(items, 1000)),
         ("prepare", "Preparing an epoch outside the lock, for each item", prepare),
-        ("open", "Opening it under the lock, 1000 changes later", open),
+        ("open", "Opening a prepared epoch under the lock, 1000 changes later", open),
     ];
     let goal = |(name, what, subject): (&str, &str, Subject)| {
         Goal::ratio(&format!("live-{name}"), [&format!("{what}, 10^6 items"), "10^5 items"], None, move |profile| {
             Ok([subject(profile.scale(1_000_000))?, subject(profile.scale(100_000))?])
         })
+        .without_peer()
     };
     let mut goals = Vec::from(subjects.map(goal));
     for items in [100_000, 1_000_000] {

@@ -23,7 +23,10 @@ mod openssl {
     use ecmh::lab::field::Field;
     use openssl_sys::{BIGNUM, BN_CTX, BN_CTX_new, BN_bin2bn, BN_cmp};
 
-    use crate::{inputs::Item, suites::fields::operator, timing::Work};
+    use crate::{
+        suites::fields::{element, operator},
+        timing::Work,
+    };
 
     ecmh::field!(pub Gf2_233, "specs/gf2_233.toml");
     ecmh::field!(pub Gf2_571, "specs/gf2_571.toml");
@@ -54,7 +57,7 @@ mod openssl {
 
     /// Our operator, and OpenSSL's product in place, with its modulus parsed and its context allocated beforehand.
     pub fn products<F: Field>() -> Result<[Work; 2]> {
-        let element = |item: Item| F::from_hash(&item.repeat(F::BYTES.div_ceil(item.len())));
+        let element = element::<F>;
         let lower = F::MODULI[0].terms.iter().rev().map(|term| term.0 as c_int);
         let exponents = Vec::from_iter([F::MODULI[0].degree as c_int].into_iter().chain(lower).chain([-1]));
         // SAFETY: it has no precondition.

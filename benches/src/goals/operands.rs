@@ -44,19 +44,19 @@ pub fn goals() -> Vec<Goal> {
         race(trees(files)?, "rsync", [(SYNC, changes(files)), (RSYNC, changes(files))])
     };
     let width = "Peak memory of `sync` or `serve`, 10^5 rows: those of 4 kB over those of 256 bytes";
-    let length = "The same, with 10^7 rows of 60 bytes";
+    let length = "Peak memory of `sync` or `serve`, 10^7 rows of 60 bytes";
     vec![
         Goal::ratio("table", [table, "`sort` and `comm`"], Some(1.0), tables(false, DIFF, "comm", COMM)),
         Goal::ratio(
             "table-shuffled",
-            ["The same, in no order", "`sort` and `comm`"],
+            ["`ecmh diff --key`, 10^6 rows in no order, 1000 changed", "`sort` and `comm`"],
             Some(1.0),
             tables(true, DIFF, "comm", COMM),
         ),
         Goal::ratio("table-duckdb", [table, "DuckDB's `EXCEPT`"], None, tables(false, DIFF, "duckdb", DUCKDB)),
         Goal::ratio(
             "table-sync",
-            ["`ecmh sync` and `serve`, of the same tables", "`sort` and `comm`"],
+            ["`ecmh sync` and `serve`, 10^6 rows, 1000 changed", "`sort` and `comm`"],
             None,
             tables(false, SYNC_TABLE, "comm", COMM),
         ),
@@ -67,7 +67,7 @@ pub fn goals() -> Vec<Goal> {
             Ok(peak_memory(profile.scale(10 * ROWS), 0)? / profile.scale(10 * ROWS) as f64)
         }),
         Goal::ratio("tree", [tree, "`rsync -nc`"], Some(1.0), trees),
-        Goal::amount("tree-bytes", "Its bytes in both directions, over those of `rsync -nc`", (0.1, "×"), tree_bytes),
+        Goal::amount("tree-bytes", &format!("{tree}: its bytes over those of `rsync -nc`"), (0.1, "×"), tree_bytes),
     ]
 }
 

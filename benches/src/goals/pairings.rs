@@ -4,7 +4,10 @@ use ecmh::lab::field::Field;
 use ecmh_pairing::bls12_381::Fp;
 
 use super::{Goal, with_feature};
-use crate::{suites::fields::operator, timing::Work};
+use crate::{
+    suites::fields::{element, operator},
+    timing::Work,
+};
 
 ecmh::field!(Bls12_381Barrett, "specs/bls12_381_barrett.toml");
 ecmh::field!(Fp256Barrett, "specs/fp256_barrett.toml");
@@ -19,16 +22,19 @@ pub fn goals() -> Vec<Goal> {
         }),
         Goal::ratio("fp256-mul-montgomery", [secp256k1, "the same by Montgomery reduction"], None, move |_| {
             Ok([crandall()?, mul::<Fp256Montgomery>()])
-        }),
+        })
+        .without_peer(),
         Goal::ratio("fp256-mul-barrett", [secp256k1, "the same by Barrett reduction"], None, move |_| {
             Ok([crandall()?, mul::<Fp256Barrett>()])
-        }),
+        })
+        .without_peer(),
         Goal::ratio("bls12_381-mul", [bls12_381, "arkworks"], Some(1.0), |_| {
             Ok([mul::<Fp>(), with_feature!("peers", peers::arkworks_mul())?])
         }),
         Goal::ratio("bls12_381-mul-barrett", [bls12_381, "the same by Barrett reduction"], Some(1.0), |_| {
             Ok([mul::<Fp>(), mul::<Bls12_381Barrett>()])
-        }),
+        })
+        .without_peer(),
         Goal::ratio("bls12_381-pairing", ["A pairing on BLS12-381", "arkworks"], Some(1.0), |_| {
             with_feature!("peers", peers::pairings::<ark_bls12_381::Bls12_381, ecmh_pairing::bls12_381::Fp12>()?)
         }),
@@ -39,7 +45,7 @@ pub fn goals() -> Vec<Goal> {
 }
 
 fn mul<F: Field>() -> Work {
-    operator(|item| F::from_hash([item; 2].as_flattened()), |x, y| x * y)
+    operator(element::<F>, |x, y| x * y)
 }
 
 #[cfg(feature = "peers")]

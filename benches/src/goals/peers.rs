@@ -43,7 +43,7 @@ pub fn riblt(sets: &[Vec<Item>; 2]) -> Result<usize> {
 }
 
 /// IDs carry no timestamps, so the differences lie all over their order. Frames have no limit.
-pub fn negentropy(sets: &[Vec<Item>; 2]) -> Result<(usize, usize)> {
+pub fn negentropy(sets: &[Vec<Item>; 2]) -> Result<[usize; 3]> {
     let [client, server] = sets.each_ref().map(|set| {
         let mut storage = NegentropyStorageVector::with_capacity(set.len());
         set.iter().try_for_each(|&item| storage.insert(0, Id::from_byte_array(item)))?;
@@ -51,13 +51,14 @@ pub fn negentropy(sets: &[Vec<Item>; 2]) -> Result<(usize, usize)> {
         Negentropy::owned(storage, 0)
     });
     let (mut client, mut server, mut have, mut need) = (client?, server?, Vec::new(), Vec::new());
-    let (mut query, mut bytes) = (Some(client.initiate()?), 0);
+    let (mut query, mut bytes, mut round_trips) = (Some(client.initiate()?), 0, 0);
     while let Some(message) = query {
         let answer = server.reconcile(&message)?;
         bytes += message.len() + answer.len();
+        round_trips += 1;
         query = client.reconcile_with_ids(&answer, &mut have, &mut need)?;
     }
-    Ok((have.len() + need.len(), bytes))
+    Ok([have.len() + need.len(), bytes, round_trips])
 }
 
 pub fn lattice_hash(items: &[Item]) -> [u8; 32] {

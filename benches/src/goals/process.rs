@@ -45,9 +45,12 @@ pub fn goals() -> Vec<Goal> {
     );
     let labels = ["`ecmh sketch` and `ecmh diff`, 10^6 IDs in hex", "`sort` and `comm`"];
     goals.push(Goal::ratio("files", labels, by_cpu([0.2, 0.3, 0.4]), |profile| against_sort(profile, "hex")));
-    let labels = ["The same files, read as lines of 64 characters", labels[1]];
+    let labels = ["`ecmh sketch` and `ecmh diff`, 10^6 lines of 64 characters", labels[1]];
     goals.push(Goal::ratio("files-lines", labels, Some(0.4), |profile| against_sort(profile, "lines")));
-    goals.push(Goal::ratio("threads", ["`ecmh sketch`, 2^22 items, two threads", "one thread"], Some(0.6), threads));
+    goals.push(
+        Goal::ratio("threads", ["`ecmh sketch`, 2^22 items, two threads", "one thread"], Some(0.6), threads)
+            .without_peer(),
+    );
     for cells in [CELLS, MANY_CELLS] {
         let what = format!("Peak memory, 2^22 items, {cells} cells, `{UNIQUE}`");
         goals.push(Goal::amount(&format!("memory-{cells}"), &what, (32.0, "MiB"), move |profile| {

@@ -42,7 +42,7 @@ pub fn goals() -> Vec<Goal> {
         let name = format!("derive-{family}");
         goals.push(Goal::ratio(&name, labels, Some(1.5), move |profile| against_release(family, profile)));
     }
-    goals
+    goals.into_iter().map(Goal::without_peer).collect()
 }
 
 /// Both commands derive the same curves, on one thread.

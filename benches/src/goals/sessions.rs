@@ -8,9 +8,7 @@ use ecmh::{
     session::{Client, Offer, Options, Server, Step},
 };
 
-#[cfg(feature = "peers")]
-use super::peers;
-use super::{Goal, by_cpu, library::namespace, with_feature};
+use super::{Goal, library::namespace};
 use crate::{
     inputs::{self, Item},
     timing::{Profile, Work},
@@ -46,54 +44,15 @@ pub fn goals() -> Vec<Goal> {
     let what = "The worst session of many pairs of sets, less 8 kB, over `gzip -6` of the server's file";
     goals.push(Goal::amount("session-copy", what, (1.25, "×"), against_gzip));
     let labels = ["A session's time for each item, 2·10^6 items a side that all differ", "2·10^5"];
-    goals.push(Goal::ratio("session-disjoint", labels, Some(1.3), |profile| {
-        let work = |items| whole(inputs::sets(0, 2 * profile.scale(items), 0), 2 * profile.scale(items));
-        Ok([work(2 * MILLION)?, work(MILLION / 5)?])
-    }));
-    goals.extend(against_peers());
+    goals.push(
+        Goal::ratio("session-disjoint", labels, Some(1.3), |profile| {
+            let work = |items| whole(inputs::sets(0, 2 * profile.scale(items), 0), 2 * profile.scale(items));
+            Ok([work(2 * MILLION)?, work(MILLION / 5)?])
+        })
+        .without_peer(),
+    );
     goals
 }
-
-fn against_peers() -> [Goal; 5] {
-    let sets = |profile: Profile| inputs::sets(profile.scale(MILLION) - 500, 1000, 0);
-    let (what, bytes) = ("Load 10^6 IDs a side and reconcile them, d = 1000", "Bytes for each of those differences");
-    let negentropy =
-        move |profile| with_feature!("peers", peers::negentropy as Peer).map(|run: Peer| (run, sets(profile)));
-    let minisketch = |profile: Profile| -> Result<Command> {
-        let mut command: Command = with_feature!("peers", tools::minisketch()?)?;
-        command.args([profile.scale(MILLION), 1000].map(|size| size.to_string()));
-        Ok(command)
-    };
-    [
-        Goal::ratio("session-negentropy", [what, "the crate `negentropy`"], by_cpu([1.0, 1.0, 2.0]), move |profile| {
-            let (run, theirs) = negentropy(profile)?;
-            let check = |(found, _)| Some(()).filter(|()| found == 1000).context("the peer erred");
-            Ok([whole(sets(profile), 1)?, Work::new(1, move || check(run(&theirs)?))])
-        }),
-        Goal::ratio("session-minisketch", [what, "minisketch, 63-bit short IDs, d known"], None, move |profile| {
-            let mut command = minisketch(profile)?;
-            let theirs = Work::self_timed(1, move |repeats| {
-                (0..repeats).map(|_| Ok(tools::time_and_bytes(&mut command)?.0)).sum()
-            });
-            Ok([whole(sets(profile), 1)?, theirs])
-        }),
-        Goal::amount("bytes-ecmh", &format!("{bytes}, with the IDs fetched"), (None, "B"), move |profile| {
-            let namespace = namespace()?;
-            let [ours, theirs] = sets(profile).map(|items| live(&namespace, items));
-            Ok(reconcile(&ours, &theirs, None)?.bytes as f64 / 1000.0)
-        }),
-        Goal::amount("bytes-negentropy", &format!("{bytes}, by `negentropy`"), (None, "B"), move |profile| {
-            let (run, theirs) = negentropy(profile)?;
-            Ok(run(&theirs)?.1 as f64 / 1000.0)
-        }),
-        Goal::amount("bytes-minisketch", &format!("{bytes}, by minisketch and a fetch"), (None, "B"), move |profile| {
-            Ok(tools::time_and_bytes(&mut minisketch(profile)?)?.1 as f64 / 1000.0)
-        }),
-    ]
-}
-
-/// Does the work of both sides, and returns how many differences it found and how many bytes crossed.
-type Peer = fn(&[Vec<Item>; 2]) -> Result<(usize, usize)>;
 
 pub(super) fn live(namespace: &Namespace, items: impl IntoIterator<Item: AsRef<[u8]>>) -> LiveSet {
     let mut set = LiveSet::new(namespace);
@@ -104,8 +63,8 @@ pub(super) fn live(namespace: &Namespace, items: impl IntoIterator<Item: AsRef<[
 /// What a session found, and what it took: both directions, from the offer to the farewell.
 pub(super) struct Cost {
     pub(super) difference: Difference,
-    bytes: usize,
-    round_trips: usize,
+    pub(super) bytes: usize,
+    pub(super) round_trips: usize,
 }
 
 impl Cost {
@@ -152,7 +111,7 @@ fn trials(profile: Profile, differences: usize, guess: Option<usize>) -> Result<
 }
 
 /// From two lists of IDs to their difference, on both sides.
-fn whole(sets: [Vec<Item>; 2], elements: usize) -> Result<Work> {
+pub(super) fn whole(sets: [Vec<Item>; 2], elements: usize) -> Result<Work> {
     let namespace = namespace()?;
     Ok(Work::new(elements, move || reconcile(&live(&namespace, &sets[0]), &live(&namespace, &sets[1]), None)))
 }

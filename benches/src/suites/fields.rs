@@ -78,7 +78,7 @@ fn list_field<F: Field>(cases: &mut Cases) {
         cases.add(scope, (name, F::NAME, way), move || kernel::<F>(operation, width));
     }
 
-    let element = |item: Item| F::from_hash(&item);
+    let element = element::<F>;
     let id = |operation| (operation, F::NAME, "operator");
     cases.add(Scope::Headline, id("field/mul"), move || Ok(operator(element, |x, y| x * y)));
     cases.add(Scope::Full, id("field/square"), move || Ok(operator(element, |x, _| x.square())));
@@ -92,6 +92,11 @@ fn list_field<F: Field>(cases: &mut Cases) {
             Ok(())
         }))
     });
+}
+
+/// An element of a field of any width, from an item that is repeated to fill it.
+pub fn element<F: Field>(item: Item) -> F {
+    F::from_hash(&item.repeat(F::BYTES.div_ceil(item.len())))
 }
 
 /// One of the four words of an item, to make a peer's field element from.
@@ -144,7 +149,7 @@ impl<F: Field> Kernel for Sweep<F> {
     fn run<V: Vector>(self) -> Duration {
         let [mut xs, mut ys] = [Vec::<F::Packed<V>>::new(), Vec::new()];
         for (vectors, seed) in [(&mut xs, 0), (&mut ys, 1)] {
-            let elements = Vec::from_iter(inputs::stream(seed).take(ELEMENTS).map(|item| F::from_hash(&item)));
+            let elements = Vec::from_iter(inputs::stream(seed).take(ELEMENTS).map(element::<F>));
             for chunk in elements.chunks(F::Packed::<V>::LANES) {
                 vectors.push(batch::load(chunk));
             }

@@ -4,13 +4,11 @@ use std::hint::black_box;
 
 use anyhow::anyhow;
 use ecmh::lab::group::{Group, Pair};
+use ecmh_report::BATCH;
 use heck::ToKebabCase;
 
 use super::{Cases, Scope};
 use crate::{inputs, subjects::Subject, timing::Work};
-
-/// The batch that tables quote.
-pub const BATCH: usize = 1024;
 
 const BATCHES: [(usize, Scope); 4] =
     [(1, Scope::Reduced), (8, Scope::Reduced), (64, Scope::Reduced), (BATCH, Scope::Headline)];

@@ -9,23 +9,9 @@ pub mod selection;
 use std::fmt::Display;
 
 use anyhow::Result;
-use serde::{Deserialize, Serialize};
+use ecmh_report::Scope;
 
 use crate::{subjects::Subject, timing::Work};
-
-/// How far into the sweeps a benchmark lies.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Scope {
-    /// One point of each sweep: what a plain `cargo bench` runs.
-    Headline,
-    /// The ends of each sweep as well.
-    Reduced,
-    /// Every point.
-    Full,
-    /// Work too slow for a `quick` run, whatever its plan.
-    Exhaustive,
-}
 
 /// One benchmark, not yet prepared.
 pub struct Case {

@@ -14,17 +14,19 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Result, ensure};
 use ecmh::{
-    Decoder, Encoder, Layout, Limits, Namespace, Settings, Sketch,
+    Decoder, Encoder, Family, Layout, Limits, Namespace, Settings, Sketch,
     lab::{self, backend::Backend},
 };
-
-use super::{
-    Cases,
+use ecmh_report::{
+    Kind,
     Scope::{self, Full, Headline, Reduced},
+    XOR,
 };
+
+use super::Cases;
 use crate::{
     inputs::{self, CELLS, ITEMS, Item},
-    subjects::{Kind, Subject, XOR},
+    subjects::Subject,
     timing::Work,
     tools::Baseline,
 };
@@ -72,8 +74,13 @@ pub fn list(cases: &mut Cases, subjects: &[Subject]) {
         if facts.is_shipped {
             let mut subject = subject.clone();
             subject.settings.layout = Layout::Trees;
-            add(Headline, ("trees/encode", CELLS), subject.clone(), encode);
-            add(Headline, ("trees/peel", 1000), subject, peel);
+            let is_timed = |&(_, scope): &(usize, Scope)| scope == Headline || facts.family == Family::default().name();
+            for (cells, scope) in SIZES.into_iter().filter(is_timed) {
+                add(scope, ("trees/encode", cells), subject.clone(), encode);
+            }
+            for (differences, scope) in DIFFERENCES.into_iter().filter(is_timed) {
+                add(scope, ("trees/peel", differences), subject.clone(), peel);
+            }
         }
         for backend in Backend::available().filter(|_| facts.is_shipped && facts.kind != Kind::Xor) {
             let subject = subject.clone();

@@ -1,4 +1,6 @@
 //! One lane in an SSE register.
+//!
+//! The AVX encodings of these instructions would gain little, and need a second copy of every kernel.
 
 use core::{arch::x86_64::*, mem::transmute};
 

@@ -1,4 +1,7 @@
 //! The loops that run a representation's formulas over slices, a vector at a time.
+//!
+//! Sums are projective, since affine additions that share an inversion are no faster on the walk. A vector holds at
+//! most four points. Eight would gain little, and make it dearer to check that no two meet in one cell.
 
 use super::{
     Addend, Affine, Array, Curve, Pair, Point, Representation,

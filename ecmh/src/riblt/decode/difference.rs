@@ -1,4 +1,6 @@
 //! The result of a reconciliation.
+//!
+//! Each entry owns its bytes. One buffer for all would spare those allocations, but make every entry borrow.
 
 use alloc::{format, string::String, vec::Vec};
 use core::fmt;

@@ -7,6 +7,8 @@
 //! The cells may be anyone's invention. In the cells of two sets, taking out an item empties the cell that showed it
 //! for good, so there are no more items than cells; and no item comes out twice. Cells that break a rule are refused.
 //! A cell is examined only when it arrives or an item leaves it, so the work is bounded by that of an honest run.
+//!
+//! Subtracting points from cell 0 alone would spare most additions, but would accept later cells that are wrong.
 
 use alloc::{format, vec::Vec};
 
