@@ -54,18 +54,17 @@ fn json_has_left_right_and_changed() {
 fn without_a_key_columns_go_by_name_and_copies_count() {
     let place = Place::with(&[("a", "x,y\n1,2\n1,2\n3,\n"), ("b", " y , x ,,\n2,1,,\n\n,4\n"), ("bare", "y,x\n")]);
     assert_eq!(place.run("diff a b --header").text(), "< 1,2\n< 3,\n> 4,\n");
-    assert_eq!(place.run("diff a bare --columns y --left").text(), "y\n2\n2\n");
+    assert_eq!(place.run("diff a bare --columns y --left").text(), "y\n\"\"\n2\n2\n");
     assert_eq!(place.feed("diff - bare --key x", "x,y\n").text(), "");
     assert_eq!(place.run("diff /dev/null b --key x,y").text(), "> ,4\n> 2,1\n");
 }
 
 #[test]
-fn a_row_is_blank_whatever_its_ignored_columns_hold() {
-    let place = Place::with(&[("a", "x,y,seen\n1,2,mon\n, ,mon\n")]);
-    for other in ["x,y,seen\n1,2,tue\n,,\n", "x,y\n1,2\n,\n"] {
-        for flags in ["--ignore seen", "--columns x,y", "--key x --ignore seen"] {
-            assert_eq!(place.feed(&format!("diff a - {flags}"), other).text(), "", "{flags}");
-        }
+fn only_a_row_that_is_blank_in_every_column_is_skipped() {
+    let place = Place::with(&[("a", "id,email\n1,\n2,\n , \n3,x\n"), ("b", "id,email\n3,x\n")]);
+    place.run("sketch a --ignore id --cells 30 -o a.sketch").bytes();
+    for line in ["diff a b --ignore id", "diff a b --columns email", "diff a.sketch b"] {
+        assert_eq!(place.run(line).text(), "< \"\"\n< \"\"\n", "{line}");
     }
 }
 

@@ -58,7 +58,7 @@ impl Shape {
         let (mut splitter, mut again) = (self.splitter.borrow_mut(), Vec::with_capacity(item.len()));
         let row = splitter.next(&mut { item });
         write_row(&mut row.fields(), &mut again);
-        let fits = !row.is_blank() && (self.hint.header.is_none() || row.len() == self.places.len());
+        let fits = if self.hint.header.is_some() { row.len() == self.places.len() } else { !row.is_blank() };
         (fits && again == item && !item.contains(&b'\r')).then(|| {
             again.clear();
             write_row(&mut row.fields().take(self.hint.columns.key.len()), &mut again);

@@ -71,10 +71,6 @@ impl Header {
                 return Ok(());
             }
         }
-        // What is not compared must not decide whether a row counts.
-        if self.picks.iter().all(|&place| row.field(place).trim_ascii().is_empty()) {
-            return Ok(());
-        }
         for (index, &place) in self.picks.iter().enumerate() {
             if index > 0 {
                 written.bytes.push(b',');
