@@ -15,9 +15,10 @@ use crate::{
     output::print,
 };
 
-/// Prints all of the difference or, if any of it cannot be printed, none.
+/// Prints all of the difference or, if any of it cannot be printed, none. The counts are those of both sets.
 pub fn difference(found: &Found, sources: [&Hint; 2], shape: Shape, flags: &args::Report) -> Result<ExitCode> {
     let (comparison, on_terminal) = (Comparison::new(found, sources, shape)?, io::stdout().is_terminal());
+    comparison.require_one_order(found.counts.items)?;
     let text = match flags {
         args::Report { json: true, .. } => comparison.json(),
         args::Report { left: true, .. } => comparison.bare(Side::Left, on_terminal),

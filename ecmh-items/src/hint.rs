@@ -4,7 +4,7 @@ use std::{collections::BTreeSet, fmt::Display};
 
 use crate::{
     Columns, Format, Name, Result, Status,
-    columns::{FirstRow, folded},
+    columns::folded,
     show::{list, quote},
     table::{Splitter, write_row},
 };
@@ -23,8 +23,6 @@ pub struct Hint {
     pub header: Option<Vec<Name>>,
     /// The patterns of what a directory leaves out.
     pub exclude: BTreeSet<Name>,
-    /// For CSV that is read by place.
-    pub(crate) first_row: Option<FirstRow>,
     /// Where the header is, in a file at hand.
     pub(crate) header_line: Option<u64>,
 }
@@ -45,7 +43,6 @@ impl Hint {
                 b"columns" if format.is_table() => hint.columns.only.extend(names),
                 b"ignore" if format.is_table() => hint.columns.ignore.extend(names),
                 b"header" if format == Format::Csv => hint.header = Some(names.collect()),
-                b"first" if format == Format::Csv => hint.first_row = FirstRow::parse(&Vec::from_iter(names)),
                 b"exclude" if format == Format::Directory => hint.exclude.extend(names),
                 other => {
                     let cause = format!("its items were read with {}, which this release lacks", quote(other));
@@ -76,9 +73,6 @@ impl Hint {
         for (label, names) in self.choices() {
             bytes.push(b'\n');
             write_row(&mut [label.as_bytes()].into_iter().chain(names), &mut bytes);
-        }
-        if let Some(first_row) = self.first_row {
-            bytes.extend(format!("\n{}", first_row.to_row()).bytes());
         }
         bytes
     }
@@ -124,12 +118,6 @@ impl Hint {
             let cause = format!("{flag} is {own} for {name}, and {others} for {other_name}");
             return Err(Status::Mismatch.because(format!("{cause}; give it where the sketch or the server is made")));
         }
-        if self.first_row.zip(other.first_row).is_some_and(|(own, other)| own.is_reordering_of(other)) {
-            return Err(Status::Mismatch.because(format!(
-                "{name} and {other_name} have the same columns in another order, by their first rows; read both with \
-                 --header or --key to match columns by name, or with --no-header if those rows are data"
-            )));
-        }
         let pairs = [((self, name), (other, other_name)), ((other, other_name), (self, name))];
         for ((one, name), (other, other_name)) in pairs {
             let message = match (&one.header, &other.header) {
@@ -171,7 +159,6 @@ mod tests {
             b"raw 32",
             b"jsonl\nkey,a,b\ncolumns,c",
             b"csv\nheader",
-            b"csv\nfirst,0123456789abcdef,00000000000000ff",
             b"csv\nkey,id\nignore,\"a,\"\"b\n\"\nheader,\xff,,id",
             b"directory\nexclude,*.o,target/",
         ] {

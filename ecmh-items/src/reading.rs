@@ -26,7 +26,7 @@ pub struct Options {
     pub delimiter: Option<u8>,
     /// Whether CSV is read by the names in its first row, as it also is if any column is named.
     pub header: bool,
-    /// Whether the first row of CSV is known to be data.
+    /// Whether CSV is compared by place even if its columns seem to be in two orders. It changes no item and no hint.
     pub no_header: bool,
     /// The columns that identify a row.
     pub key: Vec<Name>,
@@ -82,8 +82,7 @@ pub struct Reading {
     pub(crate) excludes: Excludes,
     /// The columns that only the user ignores. One that no file has is probably misspelt.
     pub(crate) own_ignore: BTreeSet<Name>,
-    /// Whether the first row is looked at before the others.
-    pub(crate) may_have_header: bool,
+    no_header: bool,
     /// That of the output.
     terminator: u8,
 }
@@ -114,7 +113,7 @@ impl Reading {
     pub fn new(options: &Options, theirs: Option<&Hint>, paths: &[&Path]) -> Result<Self> {
         let format = format(options, theirs, paths)?;
         let theirs = theirs.filter(|theirs| theirs.format.is_some_and(|other| other.matches(format)));
-        let mut hint = Hint { first_row: None, ..theirs.cloned().unwrap_or_default() };
+        let mut hint = theirs.cloned().unwrap_or_default();
         let names = |own: &[Name]| if format == Format::Csv { folded(own) } else { own.iter().cloned().collect() };
         let Columns { key, only, ignore } = &mut hint.columns;
         let exclude = options.exclude.iter().map(|pattern| pattern.clone().into_bytes()).collect();
@@ -149,8 +148,7 @@ impl Reading {
             warn: options.warn,
         };
         let (excludes, terminator) = (Excludes::new(&hint.exclude)?, options.format.unwrap_or(format).terminator());
-        let may_have_header = format == Format::Csv && !options.no_header;
-        Ok(Self { hint, rules, excludes, own_ignore, may_have_header, terminator })
+        Ok(Self { hint, rules, excludes, own_ignore, no_header: options.no_header, terminator })
     }
 
     /// The format.
@@ -158,15 +156,17 @@ impl Reading {
         self.rules.format
     }
 
-    /// The hint, unless that depends on a file's first row.
+    /// The hint, unless that depends on a file's header.
     pub fn hint(&self) -> Option<&Hint> {
-        (!self.may_have_header).then_some(&self.hint)
+        self.hint.header.is_none().then_some(&self.hint)
     }
 
     /// How to print the items of sets that have these hints. Columns come in the order of the first that knows it.
     pub fn shape(&self, hints: &[&Hint]) -> Shape {
         let same = Vec::from_iter(hints.iter().map(|&hint| Some(hint).filter(|hint| hint.format == self.hint.format)));
-        Shape::new(Hint::first(&same).unwrap_or(&self.hint), self.format(), self.terminator)
+        let mut shape = Shape::new(Hint::first(&same).unwrap_or(&self.hint), self.format(), self.terminator);
+        shape.no_header = self.no_header;
+        shape
     }
 
     /// Refuses a choice of columns or paths that a sketch was not made with, where no items are at hand to show that.

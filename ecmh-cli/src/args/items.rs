@@ -59,7 +59,7 @@ pub struct Items {
     /// Match the columns of CSV by the names in its first row, as --key, --columns and --ignore also do
     #[arg(long)]
     header: bool,
-    /// Take the first row of CSV for data, even if it looks like the other side's header in another order
+    /// Compare CSV by place in `diff` and `sync`, even if the two sides seem to have their columns in two orders
     #[arg(long)]
     no_header: bool,
     /// Leave out of a directory what matches a pattern, as in .gitignore without ! and \. It may be repeated

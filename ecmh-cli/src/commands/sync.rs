@@ -47,7 +47,12 @@ pub fn sync(flags: &args::Sync) -> Result<ExitCode> {
             session(Link::over_socket(address.connect(patience.timeout)?, Peer::Server, framing, patience)?)
         }
     }?;
-    report::difference(&found, hints.each_ref(), shape, &flags.report)
+    report::difference(&found, hints.each_ref(), shape, &flags.report).map_err(|failure| match failure.status {
+        Status::Mismatch if flags.push => failure
+            .status
+            .because(format!("{failure}; the rows were already pushed, so check the server's --accept file")),
+        _ => failure,
+    })
 }
 
 fn converse(mut link: Link, local: Local, flags: &args::Sync) -> Result<Outcome> {
@@ -82,7 +87,7 @@ fn reconcile(
     let items = Items::open(input, &reading)?;
     let local = items.hint().clone();
     local.require_match(&"the client's set", &remote, &"the server's")?;
-    let (set, counts) = items.live(&LiveSet::with_settings(&choice.namespace()?, &choice.settings())?)?;
+    let (set, mut counts) = items.live(&LiveSet::with_settings(&choice.namespace()?, &choice.settings())?)?;
     *is_reading = false;
 
     let progress = progress::spinner("waiting for the server".into());
@@ -110,6 +115,8 @@ fn reconcile(
             &[("cells", &cells), ("bytes", &bytes), ("round trips", &round_trips), ("restarts", &restarts)],
         );
     }
+    // The server has the client's items, less those on the left and with those on the right.
+    counts.items += (counts.items + difference.right().len() as u64).saturating_sub(difference.left().len() as u64);
     Ok(Outcome {
         found: Found::new(difference, counts),
         shape: reading.shape(&[&local, &remote]),

@@ -83,11 +83,10 @@ fn tables_and_multisets_keep_their_hints_and_items() {
         ("keyed.jsonl", "{\"tree\": \"ash\", \"age\": 40, \"id\": 1, \"seen\": 2}\n"),
     ]);
     let second = |item: &[u8]| [item, &2u64.to_le_bytes(), b"\xff\x00\xff\x23"].concat();
-    let by_place = "csv\nfirst,643fda04ef5a9f9f,a734a19cc30240ce";
     let shortened = [b"2", &Sha256::digest(format!("2,7,{long}"))[..], b"\n"].concat();
     for (name, input, hint, items) in [
         ("2-multiset", "repeats", "lines multiset", &[&b"ash"[..], b"elm", &second(b"ash")][..]),
-        ("2-csv", "rows.csv", by_place, &[b"ash,\"1,5\"", b"\"a \"\"b\"\"\nc\",2", &second(b"ash,\"1,5\"")]),
+        ("2-csv", "rows.csv", "csv", &[b"ash,\"1,5\"", b"\"a \"\"b\"\"\nc\",2", &second(b"ash,\"1,5\"")]),
         ("2-csv-keyed", "keyed.csv", "csv\nkey,id\nignore,seen\nheader,Tree,ID,age", &[b"1,40,ash", &shortened]),
         ("2-jsonl", "rows.jsonl", "jsonl", &[r#"{"a":"é\n","b":[1.50,null]}"#.as_bytes(), b"7", &second(b"7")]),
         ("2-jsonl-keyed", "keyed.jsonl", "jsonl\nkey,id\ncolumns,age,tree", &[br#"{"id":1,"age":40,"tree":"ash"}"#]),

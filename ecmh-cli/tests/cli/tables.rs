@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::{Place, expected, ids, sha256, utf16};
+use crate::{Place, expected, ids, utf16};
 
 const TABLE: &str = "id,name,note\n1,\"Paris, FR\",\n2,\"say \"\"hi\"\"\",a;b\n3,çam,\"two\nlines\"\n";
 
@@ -78,30 +78,54 @@ fn an_item_is_a_row_with_commas_and_only_the_quotes_that_it_needs() {
     let mut expected = ecmh::Sketch::with_settings(stored.namespace(), stored.settings(), 9).unwrap();
     expected.insert_all(rows.split('\0').take(3));
     expected.insert(b"a,b,\x02\0\0\0\0\0\0\0\xff\0\xff#");
-    expected.set_hint(format!("csv\nfirst,{0},{0}", &sha256("a,b")[..16]).as_bytes()).unwrap();
+    expected.set_hint(b"csv").unwrap();
     assert!(expected.to_bytes().unwrap() == place.read("t.sketch"));
 }
 
 #[test]
 fn columns_in_another_order_are_named_as_the_cause_by_any_route() {
-    let place = Place::with(&[("a.csv", "id,tree\n1,ash\n"), ("b.csv", "Tree; ID;\nash;1;\n")]);
+    let (left, right) =
+        ("id,tree,age\n1,ash,1\n2,elm,2\n3,oak,3\n", "Tree, Age, ID\nash,1,1\nelm,2,2\noak,3,3\nyew,5,4\n");
+    let place = Place::with(&[("a.csv", left), ("b.csv", right)]);
     for name in ["a", "b"] {
-        place.run(&format!("sketch {name}.csv --cells 1 --beacon BEACON -o {name}.sketch")).bytes();
+        place.run(&format!("sketch {name}.csv --cells 60 --beacon BEACON -o {name}.sketch")).bytes();
     }
-    for line in [
-        "diff a.csv b.csv",
-        "diff a.sketch -",
-        "diff a.sketch b.sketch",
-        "merge a.sketch b.sketch -o union.sketch",
-        "sync a.csv --exec ecmh serve --stdio b.csv",
-    ] {
-        place.feed(line, place.read("b.csv")).fails(4, &["another order", "--header", "--no-header"]);
+    assert_eq!(place.run("diff a.csv b.csv --header").text(), "> 4,yew,5\n");
+    for line in ["diff a.csv b.csv", "diff a.sketch b.csv", "diff a.sketch b.sketch", "sync a.csv -- ECMH serve b.csv"]
+    {
+        place.run(line).fails(4, &["another order", "--header", "--key", "--no-header"]);
+        let anyway = place.run(&line.replacen(' ', " --no-header ", 1));
+        assert_eq!(anyway.text(), expected(left, right), "{line}");
     }
-    assert_eq!(place.run("diff a.csv b.csv --header").text(), "");
-    assert_eq!(place.feed("diff a.csv - --no-header", "tree,id\n1,ash\n").text(), "< id,tree\n> tree,id\n");
+    place.run("sync a.csv --push -- ECMH serve b.csv --accept out.csv").fails(4, &["another order", "already pushed"]);
     place.run("diff a.csv b.csv --no-header --key id").fails(2, &["--no-header"]);
-    place.write("edges.csv", "1,2\n");
-    assert_eq!(place.feed("diff edges.csv -", "2,1\n").text(), "< 1,2\n> 2,1\n");
+}
+
+#[test]
+fn reversed_rows_are_an_ordinary_difference() {
+    for (left, right) in [
+        ("alice,bob\n", "bob,alice\n"),
+        ("alice,bob\nbob,alice\n", "bob,alice\nalice,bob\n"),
+        ("alice,bob\ncy,di\ndi,ed\n", "bob,alice\ndi,cy\ndi,ed\n"),
+        ("a,b\nc,d\ne,f\ng,h\n", "b,a\nd,c\ni,j\nk,l\n"),
+        ("a,b,c\nd,e,f\n", "b,a,c\nd,f,e\n"),
+        ("1,2\n3,4\n", "2,1\n4,3\n"),
+    ] {
+        let place = Place::with(&[("a.csv", left), ("b.csv", right)]);
+        place.run("sketch a.csv --cells 60 --beacon BEACON -o a.sketch").bytes();
+        for line in ["diff a.csv b.csv", "diff a.sketch b.csv", "sync a.csv -- ECMH serve b.csv"] {
+            assert_eq!(place.run(line).text(), expected(left, right), "{line}");
+        }
+    }
+}
+
+#[test]
+fn equal_tables_have_equal_sketches() {
+    let place = Place::with(&[("a.csv", "alice,bob\ncy,di\n"), ("b.csv", "cy,di\nalice,bob\n")]);
+    for (name, input) in [("a", "a.csv"), ("b", "b.csv"), ("c", "a.csv --no-header")] {
+        place.run(&format!("sketch {input} --cells 9 --beacon BEACON -o {name}.sketch")).bytes();
+        assert!(place.read(&format!("{name}.sketch")) == place.read("a.sketch"), "{input}");
+    }
 }
 
 #[test]

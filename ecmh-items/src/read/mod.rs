@@ -21,11 +21,10 @@ pub use self::{
 };
 use crate::{
     About, Format, Hint, Input, Name, Options, Reading, Result, Status,
-    columns::FirstRow,
     input::unreadable,
     reading::Rules,
     show::quote,
-    table::{self, Header},
+    table::Header,
     tree::{self, Excludes},
 };
 
@@ -49,7 +48,7 @@ pub struct Pass {
 }
 
 impl Items {
-    /// Reads nothing but the first row of CSV.
+    /// Reads nothing but a header, if columns go by name.
     pub fn open(input: Input, reading: &Reading) -> Result<Self> {
         Ok(Self::open_all(vec![input], reading)?.remove(0))
     }
@@ -61,7 +60,7 @@ impl Items {
             let (name, hint, excludes) = (input.to_string(), reading.hint.clone(), reading.excludes.clone());
             let rules = reading.rules;
             let mut items = Self { input, hint, rules, header: None, excludes, listing: None, is_at_start: true };
-            items.prepare(reading.may_have_header).about(name)?;
+            items.prepare().about(name)?;
             all.push(items);
         }
         let headers = Vec::from_iter(all.iter().filter_map(|items| Some((items, items.header.as_ref()?))));
@@ -72,29 +71,24 @@ impl Items {
         }
     }
 
-    fn prepare(&mut self, may_have_header: bool) -> Result<()> {
+    fn prepare(&mut self) -> Result<()> {
         match (self.input.is_directory(), self.rules.format == Format::Directory) {
             (true, false) => return Err(Status::Usage.because("it is a directory; drop --format, or name a file")),
             (false, true) => return Err(Status::Mismatch.because("it is no directory, as the other side is; name one")),
-            _ if !may_have_header => return Ok(()),
+            _ if self.hint.header.is_none() => return Ok(()),
             _ => {}
         }
         self.input.keep(true);
         let quiet = Rules { progress: Options::default().progress, ..self.rules };
-        let (mut blocks, mut block, mut first) = (Blocks::new(&mut self.input, quiet)?, Block::default(), None);
-        while first.is_none() && blocks.next(&mut block)? {
-            first = table::first_row(&block.bytes, block.delimiter(), block.lines_before)?;
+        let (mut blocks, mut block) = (Blocks::new(&mut self.input, quiet)?, Block::default());
+        while self.header.is_none() && blocks.next(&mut block)? {
+            self.header = Header::find(&block.bytes, block.delimiter(), block.lines_before, &self.hint.columns)?;
         }
         drop(blocks);
         self.input.keep(false);
         self.input.rewind().map_err(unreadable)?;
-        match first {
-            Some((line, names)) if self.hint.header.is_some() => {
-                let header = self.header.insert(Header::new(line, names, &self.hint.columns)?);
-                (self.hint.header, self.hint.header_line) = (Some(header.compared()), Some(line));
-            }
-            Some((_, fields)) => self.hint.first_row = FirstRow::new(&fields),
-            None => {}
+        if let Some(header) = &self.header {
+            (self.hint.header, self.hint.header_line) = (Some(header.compared()), Some(header.line));
         }
         Ok(())
     }

@@ -6,6 +6,7 @@ mod forms;
 mod json;
 mod lines;
 mod printed;
+mod reordered;
 mod shape;
 
 pub use self::{accepted::additions, comparison::Comparison, json::Json, printed::Printed, shape::Shape};

@@ -15,6 +15,8 @@ pub struct Shape {
     pub(crate) hint: Hint,
     pub(crate) format: Format,
     pub(crate) terminator: u8,
+    /// Whether the user has asked for CSV to be compared by place.
+    pub(crate) no_header: bool,
     /// For each column of CSV, in the order of the header, its place in an item.
     places: Vec<usize>,
     splitter: RefCell<Splitter>,
@@ -29,7 +31,7 @@ impl Shape {
         let (mut order, mut places) = (Vec::from_iter(0..names.len()), vec![0; names.len()]);
         order.sort_by_cached_key(|&column| hint.columns.rank(&names[column]));
         order.into_iter().enumerate().for_each(|(place, column)| places[column] = place);
-        Self { hint: hint.clone(), format, terminator, places, splitter: Splitter::new(b',').into() }
+        Self { hint: hint.clone(), format, terminator, no_header: false, places, splitter: Splitter::new(b',').into() }
     }
 
     pub(crate) fn has_columns(&self) -> bool {

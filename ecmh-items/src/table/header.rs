@@ -2,19 +2,19 @@
 
 use std::collections::BTreeSet;
 
-use super::{Row, rows::write_field};
+use super::{Row, each_row, rows::write_field};
 use crate::{
     Columns, Failure, Name, Result, Status,
-    columns::{folded, without_padding},
+    columns::folded,
     read::Written,
     show::{list, quote},
 };
 
 pub struct Header {
-    line: u64,
+    pub line: u64,
     /// Without the space around them.
     names: Vec<Name>,
-    /// How many come before any padding.
+    /// How many come before those at the end that are empty, which spreadsheets add.
     named: usize,
     /// The places of the compared columns, in the order that they have in an item.
     picks: Vec<usize>,
@@ -22,8 +22,18 @@ pub struct Header {
 }
 
 impl Header {
-    pub fn new(line: u64, names: Vec<Name>, columns: &Columns) -> Result<Self> {
-        let named = without_padding(&names).len();
+    /// The first row of a block that is not blank, if there is one.
+    pub fn find(block: &[u8], delimiter: u8, lines_before: u64, columns: &Columns) -> Result<Option<Self>> {
+        let mut first = None;
+        each_row(block, delimiter, lines_before, |line, row| {
+            first.get_or_insert_with(|| (line, names(row)));
+            Ok(())
+        })?;
+        first.map(|(line, names)| Self::new(line, names, columns)).transpose()
+    }
+
+    fn new(line: u64, names: Vec<Name>, columns: &Columns) -> Result<Self> {
+        let named = names.iter().rposition(|name| !name.is_empty()).map_or(0, |last| last + 1);
         let mut picks =
             Vec::from_iter((0..named).filter(|&place| columns.compares(&names[place].to_ascii_lowercase())));
         picks.sort_by_cached_key(|&place| columns.rank(&names[place]));

@@ -108,16 +108,6 @@ pub fn rows(block: &[u8], delimiter: u8, lines_before: u64, header: Option<&Head
     })
 }
 
-/// The line and the trimmed fields of a block's first row that is not blank, if it has one.
-pub fn first_row(block: &[u8], delimiter: u8, lines_before: u64) -> Result<Option<(u64, Vec<Name>)>> {
-    let mut first = None;
-    each_row(block, delimiter, lines_before, |line, row| {
-        first.get_or_insert_with(|| (line, header::names(row)));
-        Ok(())
-    })?;
-    Ok(first)
-}
-
 /// Visits the rows that are not blank, each with the number of its first line.
 fn each_row(
     mut block: &[u8],
