@@ -53,6 +53,18 @@ fn the_first_reading_waits_for_the_writer_too() {
 }
 
 #[test]
+fn an_empty_file_that_is_allowed_is_not_waited_for() {
+    let place = Place::new();
+    let mut writer = fs::File::create(place.path("a")).unwrap();
+    let mut server = place.serve("a --allow-empty");
+    assert_eq!(served(&place, &server), "");
+    assert!(server.next_line().ends_with("connected\n") && server.next_line().contains("served, in"));
+    writer.write_all(b"new\n").unwrap();
+    drop(writer);
+    expect(&mut server, "reread a: 1 items");
+}
+
+#[test]
 fn a_bad_file_leaves_the_former_set_in_place() {
     let place = Place::with(&[("a", "id\n1\n")]);
     let mut server = place.serve("a --key id");

@@ -21,7 +21,7 @@ use self::{
     epoch::{Current, Epoch, Terms},
     inbox::Inbox,
     keeper::Keeper,
-    watch::Watch,
+    watch::{FIRST_WAIT, Watch},
 };
 use crate::{
     args,
@@ -87,6 +87,7 @@ pub fn serve(flags: args::Serve) -> Result<()> {
     spawn(move || {
         let keep = || {
             let watch = (!keeper.flags.stdio).then(|| Watch::new(&keeper.source, &keeper.reading));
+            let watch = watch.map(|watch| watch.wait_for_writer(FIRST_WAIT, keeper.flags.items.allow_empty));
             let served = keeper.load(&first)?;
             drop(first);
             let _ = news.send(Event::Loaded);

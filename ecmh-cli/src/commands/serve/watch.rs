@@ -21,8 +21,8 @@ use crate::{
 
 const POLL: Duration = Duration::from_millis(200);
 const STILL: Duration = Duration::from_secs(1);
-/// A program that has a file open, and leaves it alone for this long, may never close it.
-const IDLE: Duration = Duration::from_secs(10);
+/// No former set can be served during the first wait, and the writer of a log may never close it.
+pub const FIRST_WAIT: Duration = Duration::from_secs(10);
 
 pub struct Watch {
     source: Source,
@@ -40,7 +40,7 @@ pub struct Watch {
 }
 
 impl Watch {
-    /// Returns when the first reading can start.
+    /// To be made before the first reading.
     pub fn new(source: &Source, reading: &Reading) -> Self {
         let is_repeatable = source.path().is_none_or(|path| {
             !is_stdin(path) && os::descriptor(path).is_none() && (path.is_dir() || !os::is_device(path))
@@ -48,8 +48,7 @@ impl Watch {
         let (source, reading, stamp) = (source.clone(), reading.clone(), (0, Instant::now()));
         let mut watch = Self { source, reading, is_repeatable, stamp, is_due: false, cost: Duration::ZERO, held: None };
         watch.has_changed();
-        watch.wait_for_writer();
-        Self { is_due: false, held: None, ..watch }
+        Self { is_due: false, ..watch }
     }
 
     /// The time until the next look. Those at a large directory take a twentieth of one core.
@@ -65,22 +64,23 @@ impl Watch {
         }
     }
 
-    /// No former set can be served meanwhile, so an idle writer is not waited for, unless it has yet to write anything.
-    fn wait_for_writer(&mut self) {
+    /// Returns when the first reading can start, which is within the limit. An empty file that is allowed is ready.
+    pub fn wait_for_writer(mut self, limit: Duration, allow_empty: bool) -> Self {
         let start = Instant::now();
-        while let Some(file) = self.open_file() {
-            let is_empty = self.source.path().is_some_and(|path| path.metadata().is_ok_and(|own| own.len() == 0));
-            if self.stamp.1.elapsed() > IDLE && !is_empty {
-                note!("ecmh: warning: {file:?} is still open for writing, but idle, and is served as it is");
+        let is_empty = |path: &PathBuf| path.metadata().is_ok_and(|own| own.is_file() && own.len() == 0);
+        while let Some(file) = self.open_file().filter(|_| !(allow_empty && self.source.path().is_some_and(is_empty))) {
+            let Some(left) = limit.checked_sub(start.elapsed()) else {
+                note!("ecmh: warning: {file:?} is still open for writing, and is served as it is");
                 break;
-            }
+            };
             // Scripts take the address from the first line of the log.
             if start.elapsed() > 2 * ANNOUNCE_AFTER {
                 self.report(Some(file));
             }
-            thread::sleep(self.interval());
+            thread::sleep(self.interval().min(left));
             self.has_changed();
         }
+        Self { is_due: false, held: None, ..self }
     }
 
     /// Whether to read again now.
@@ -125,5 +125,29 @@ impl Watch {
             (self.stamp, self.is_due) = ((hasher.finish(), Instant::now()), true);
         }
         has_changed
+    }
+}
+
+#[cfg(all(test, target_os = "linux"))]
+mod tests {
+    use std::io::Write;
+
+    use ecmh_items::Options;
+
+    use super::*;
+
+    #[test]
+    fn the_first_wait_ends_though_the_writer_does_not() {
+        for line in ["", "more\n"] {
+            let mut log = tempfile::NamedTempFile::new().unwrap();
+            let reading = Reading::new(&Options::default(), None, &[]).unwrap();
+            let watch = Watch::new(&Source::Path(log.path().into()), &reading);
+            let waiting = thread::spawn(move || watch.wait_for_writer(POLL, false));
+            for _ in (0..6000).take_while(|_| !waiting.is_finished()) {
+                log.write_all(line.as_bytes()).unwrap();
+                thread::sleep(Duration::from_millis(10));
+            }
+            assert!(waiting.is_finished() && waiting.join().unwrap().open_file().is_some());
+        }
     }
 }
