@@ -5,7 +5,7 @@ use std::{
     fs::File,
     io::{self, IsTerminal, Read},
     path::{Path, PathBuf},
-    process::{Child, ChildStdout, Stdio},
+    process::{Child, ChildStdout, ExitStatus, Stdio},
 };
 
 use ecmh_items::{Content, Input, Items, Reading};
@@ -107,22 +107,43 @@ pub fn require_one_stdin<'a>(paths: impl IntoIterator<Item = &'a PathBuf>) -> Re
 }
 
 /// A command's output, which ends in an error unless the command succeeds.
-struct Running(Child, ChildStdout);
+struct Running {
+    child: Child,
+    output: ChildStdout,
+    has_pipe: bool,
+}
 
 /// Our own standard input may be an operand or a session, so the command gets none.
 fn run(command: &str) -> Result<Running> {
     let child = os::start(os::strict_shell(command).stdin(Stdio::null()).stdout(Stdio::piped()));
     let mut child = child.map_err(|error| Status::Io.because(format!("cannot run a shell for --from: {error}")))?;
     let output = child.stdout.take().expect("it is piped");
-    Ok(Running(child, output))
+    Ok(Running { child, output, has_pipe: command.replace("||", "").contains('|') })
+}
+
+impl Running {
+    fn failure(&self, status: ExitStatus) -> Failure {
+        // A shell reports SIGPIPE as 128 + 13, and the command that it ends says nothing.
+        let step = match status.code() {
+            Some(141) if cfg!(unix) => {
+                "a command in its pipeline was cut off by a later one that stopped reading, as `head -5` does; use one \
+                 that reads to the end, such as `sed -n 1,5p`"
+            }
+            _ if cfg!(unix) && self.has_pipe => {
+                "any command of a pipeline counts, even a `grep` that finds nothing; check each, and what it reported"
+            }
+            _ => "see what it reported",
+        };
+        Status::Usage.because(format!("the --from command failed ({status}); {step}"))
+    }
 }
 
 impl Read for Running {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        match self.1.read(buffer)? {
-            0 if !buffer.is_empty() && !self.0.wait()?.success() => {
-                let message = format!("the --from command failed ({}); see what it reported", self.0.wait()?);
-                Err(io::Error::other(Status::Usage.because(message)))
+        match self.output.read(buffer)? {
+            0 if !buffer.is_empty() && !self.child.wait()?.success() => {
+                let status = self.child.wait()?;
+                Err(io::Error::other(self.failure(status)))
             }
             len => Ok(len),
         }

@@ -68,6 +68,17 @@ fn a_failure_early_in_a_pipeline_is_not_hidden() {
     assert_eq!(diff("echo x | cat").text(), "< y\n");
     // Only a system with neither bash nor a recent sh cannot tell.
     if diff("set -o pipefail; echo x").status == Some(0) || diff("bash --version").status == Some(0) {
-        diff("(echo x; exit 3) | cat").fails(2, &["the --from command failed"]);
+        diff("(echo x; exit 3) | cat").fails(2, &["the --from command failed", "any command of a pipeline"]);
+        place.write("big", ids(0..30_000));
+        diff("cat big | head -5").fails(2, &["141", "cut off", "sed -n 1,5p"]);
+        diff("cat big | sed -n 1,5p").bytes();
     }
+    diff("false || exit 3").fails(2, &["see what it reported"]);
+}
+
+#[test]
+fn a_command_prints_what_it_would_in_sh() {
+    let (place, script) = (Place::new(), r#"echo "a\nb"; echo -n c; echo {d,e}"#);
+    place.write("a", std::process::Command::new("/bin/sh").args(["-c", script]).output().unwrap().stdout);
+    assert_eq!(run(&place, "diff a FROM", &[script]).text(), "");
 }

@@ -38,10 +38,12 @@ pub fn shell(command: &str) -> Command {
 
 /// The same, but a pipeline fails if any of its commands does.
 ///
-/// POSIX has had `pipefail` only since 2024. Where `sh` is an older dash, bash stands in for it.
+/// POSIX has had `pipefail` only since 2024. Where `sh` is an older dash, bash stands in for it. Its options
+/// make it read no start-up file, and treat braces, `echo` and `set -e` as dash does. With `--posix` beside `xpg_echo`,
+/// `echo -n` would print its flag.
 pub fn strict_shell(command: &str) -> Command {
     let mut shell = shell(
-        r#"for shell in /bin/sh 'bash --norc --posix'; do
+        r#"for shell in /bin/sh 'bash --norc -p +B -O xpg_echo -O inherit_errexit'; do
             $shell -o pipefail -c : 2>/dev/null && exec $shell -o pipefail -c "$0"
         done
         exec /bin/sh -c "$0""#,
