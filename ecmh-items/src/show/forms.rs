@@ -35,7 +35,7 @@ impl<'a> Comparison<'a> {
             }
         }
         if shape.has_columns() {
-            lines.sort();
+            lines.sort_unstable();
         }
         for pair @ [left, right] in &self.changed {
             if shape.format == Format::Directory {
@@ -106,7 +106,7 @@ impl<'a> Comparison<'a> {
             }
             texts.push(text);
         }
-        texts.sort();
+        texts.sort_unstable();
         let mut out = Vec::new();
         for text in shape.header().filter(|_| !texts.is_empty()).map(Into::into).into_iter().chain(texts) {
             out.extend(&*if on_terminal { shape.inert(&text).into() } else { text });

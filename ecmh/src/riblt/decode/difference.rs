@@ -136,7 +136,7 @@ impl Difference {
                     *entry = Entry::Item(item);
                 }
             }
-            entries.sort();
+            entries.sort_unstable();
         }
     }
 }

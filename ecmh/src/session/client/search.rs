@@ -1,6 +1,6 @@
 //! The first part of a session, in which the client finds the IDs of the difference.
 
-use alloc::{collections::BTreeSet, vec::Vec};
+use alloc::vec::Vec;
 use core::mem;
 
 use sha2::{Digest, Sha256};
@@ -116,10 +116,11 @@ impl Search {
             {
                 return Err(breach("a list of IDs is out of order, or not that of its node"));
             }
-            let (ours, theirs) =
-                (BTreeSet::from_iter(slots.iter().map(|entry| table.id(entry.slot()))), BTreeSet::from_iter(listed));
-            ours.difference(&theirs).for_each(|id| sides[0].extend_from_slice(id));
-            theirs.difference(&ours).for_each(|id| sides[1].extend_from_slice(id));
+            let mut ours = Vec::from_iter(slots.iter().map(|entry| table.id(entry.slot())));
+            ours.sort_unstable();
+            for (side, [own, other]) in sides.iter_mut().zip([[&ours, &listed], [&listed, &ours]]) {
+                own.iter().filter(|id| other.binary_search(id).is_err()).for_each(|id| side.extend_from_slice(id));
+            }
         }
         // A server splits only a node that has more items than parts.
         context.cells += parts.len();
