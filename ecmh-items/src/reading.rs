@@ -122,7 +122,12 @@ impl Reading {
                 *list = own;
             }
         }
-        let own_ignore = &names(&options.ignore) - ignore;
+        let (chosen, left_out) = (names(&options.columns), names(&options.ignore));
+        if let Some(name) = ignore.iter().find(|name| chosen.contains(*name) && !left_out.contains(*name)) {
+            let cause = format!("--columns names {}, which the other side ignores", quote(name));
+            return Err(Status::Mismatch.because(format!("{cause}; drop it here, or stop ignoring it there")));
+        }
+        let own_ignore = &left_out - ignore;
         ignore.extend(own_ignore.iter().cloned());
         let is_by_name = options.header || hint.header.is_some() || !hint.columns.is_empty();
         (hint.format, hint.header) = (Some(format), (format == Format::Csv && is_by_name).then(Vec::new));

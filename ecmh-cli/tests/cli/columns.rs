@@ -36,6 +36,15 @@ fn rows_are_left_right_or_changed_by_any_route() {
 }
 
 #[test]
+fn a_chosen_column_that_the_other_side_ignores_is_refused() {
+    let place = tables();
+    place.run("sketch b.csv --key id --ignore seen,name --cells 40 --beacon BEACON -o b.sketch").bytes();
+    for other in ["diff a.csv b.sketch", "sync a.csv --exec ecmh serve --stdio b.csv --key id --ignore seen,name"] {
+        place.run(&other.replace("a.csv", "a.csv --columns name,city")).fails(4, &["\"name\"", "ignores"]);
+    }
+}
+
+#[test]
 fn json_has_left_right_and_changed() {
     let row = |id, name, city| json!({ "key": { "id": id }, "row": { "id": id, "name": name, "city": city } });
     let change = json!({
