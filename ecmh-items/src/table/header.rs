@@ -1,7 +1,5 @@
 //! A table that is read by the names in its first row.
 
-use std::collections::BTreeSet;
-
 use super::{Row, each_row, rows::write_field};
 use crate::{
     Columns, Failure, Name, Result, Status,
@@ -69,7 +67,11 @@ impl Header {
 
     /// The compared columns, in the file's order.
     pub fn compared(&self) -> Vec<Name> {
-        BTreeSet::from_iter(&self.picks).into_iter().map(|&place| self.names[place].clone()).collect()
+        let mut compared = vec![None; self.named];
+        for &place in &self.picks {
+            compared[place] = Some(self.names[place].clone());
+        }
+        compared.into_iter().flatten().collect()
     }
 
     /// Writes the item of a row below the header. `is_tame` says that no field needs quotes.
