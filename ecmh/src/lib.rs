@@ -28,8 +28,9 @@
 //!
 //! | Feature | Adds |
 //! |---|---|
-//! | `std` (default) | The variable `ECMH_BACKEND`, and sharing between threads. Without it the crate is `no_std`, with `alloc`. |
+//! | `std` (default) | The variable `ECMH_BACKEND`, sharing between threads, and the system's seeds for hash tables. Without it the crate is `no_std`, with `alloc`. |
 //! | `all-families` | Every family. Without it, `binary127` alone. |
+//! | `curves` | Fixed curves from specs, for `ecmh-pairing`. It is outside the compatibility promise. |
 //! | `lab` | Raw groups and insecure checksums, outside the compatibility promise. |
 //!
 //! # Compatibility

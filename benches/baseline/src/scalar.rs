@@ -35,7 +35,7 @@ pub struct Sha256;
 impl Sha256 {
     /// The last block of a hash whose first two blocks, the tag and the salt, left this state.
     ///
-    /// The SHA instructions have no AVX encoding. Inlined among AVX code, they ran thirty times slower on one CPU.
+    /// The SHA instructions have no AVX encoding. Inlined among AVX code, they pay for each change of state.
     #[inline(never)]
     fn finish(mut state: [u32; 8], item: &Item) -> [u64; 4] {
         let mut block = [0; 64];

@@ -14,7 +14,7 @@ pub struct Choice {
     /// The beacon value: 32 bytes, such as a block hash as explorers show it
     #[arg(long, value_name = "HEX", group = "source")]
     pub beacon: Option<Beacon>,
-    /// Take the beacon value from the JSON of a drand round, whose signature is verified
+    /// Take the beacon value from the JSON of a drand round, of at most 64 KiB, whose signature is verified
     #[arg(long, value_name = "FILE", group = "source")]
     pub drand: Option<PathBuf>,
     /// The JSON that describes the round's chain, whose key you trust [default: quicknet]

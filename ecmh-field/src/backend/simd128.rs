@@ -2,7 +2,7 @@
 //!
 //! WebAssembly cannot detect features, so a build that has SIMD128 always runs this, in the place of the portable back
 //! end and with its programs. It has no carry-less product, nor an integer one of 128 bits. Nine byte shuffles make a
-//! carry-less product in half the time that vectors of 32-bit products do.
+//! carry-less product faster than vectors of 32-bit products do.
 
 use core::arch::wasm32::*;
 

@@ -1,7 +1,7 @@
 //! From an ID to its paths and its tally.
 //!
 //! An ID is as good as a hash already, but some of its bits are fixed or biased. A few Feistel rounds spread the others
-//! over 128 bits, at a tenth of the cost of SHA-256. This is no cryptographic hash: `docs/security.md` says what is
+//! over 128 bits, for far less than SHA-256 costs. This is no cryptographic hash: `docs/security.md` says what is
 //! assumed of it.
 
 use crate::{
