@@ -115,17 +115,17 @@ impl Reading {
         let theirs = theirs.filter(|theirs| theirs.format.is_some_and(|other| other.matches(format)));
         let mut hint = theirs.cloned().unwrap_or_default();
         let names = |own: &[Name]| if format == Format::Csv { folded(own) } else { own.iter().cloned().collect() };
-        let Columns { key, only, ignore } = &mut hint.columns;
-        let exclude = options.exclude.iter().map(|pattern| pattern.clone().into_bytes()).collect();
-        for (list, own) in [(key, names(&options.key)), (only, names(&options.columns)), (&mut hint.exclude, exclude)] {
-            if !own.is_empty() {
-                *list = own;
-            }
-        }
         let (chosen, left_out) = (names(&options.columns), names(&options.ignore));
+        let Columns { key, only, ignore } = &mut hint.columns;
         if let Some(name) = ignore.iter().find(|name| chosen.contains(*name) && !left_out.contains(*name)) {
             let cause = format!("--columns names {}, which the other side ignores", quote(name));
             return Err(Status::Mismatch.because(format!("{cause}; drop it here, or stop ignoring it there")));
+        }
+        let exclude = options.exclude.iter().map(|pattern| pattern.clone().into_bytes()).collect();
+        for (list, own) in [(key, names(&options.key)), (only, chosen), (&mut hint.exclude, exclude)] {
+            if !own.is_empty() {
+                *list = own;
+            }
         }
         let own_ignore = &left_out - ignore;
         ignore.extend(own_ignore.iter().cloned());
@@ -169,9 +169,7 @@ impl Reading {
     /// How to print the items of sets that have these hints. Columns come in the order of the first that knows it.
     pub fn shape(&self, hints: &[&Hint]) -> Shape {
         let same = Vec::from_iter(hints.iter().map(|&hint| Some(hint).filter(|hint| hint.format == self.hint.format)));
-        let mut shape = Shape::new(Hint::first(&same).unwrap_or(&self.hint), self.format(), self.terminator);
-        shape.no_header = self.no_header;
-        shape
+        Shape::new(Hint::first(&same).unwrap_or(&self.hint), self.format(), self.terminator, self.no_header)
     }
 
     /// Refuses a choice of columns or paths that a sketch was not made with, where no items are at hand to show that.

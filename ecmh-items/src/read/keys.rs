@@ -40,7 +40,7 @@ impl Keys {
         }
         let Some(&(index, other)) = repeats.iter().min() else { return Ok(()) };
         let Key { len, line } = keys[index];
-        let key = Shape::new(hint, hint.format.expect("it is being read"), b'\n').label(&items[index][..len])?;
+        let key = Shape::new(hint, hint.format.expect("it is being read"), b'\n', false).label(&items[index][..len])?;
         Err(Status::Usage.because(format!(
             "line {} repeats the key {key} of line {}; give --key enough columns to tell the rows apart, or drop it",
             line.max(other),

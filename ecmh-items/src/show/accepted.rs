@@ -24,7 +24,7 @@ pub fn additions(hint: &Hint, file: &[u8], given: &[Vec<u8>]) -> Result<(Vec<u8>
         }
     }
 
-    let (shape, mut wanted) = (Shape::new(&hint, format, terminator), BTreeMap::<_, usize>::new());
+    let (shape, mut wanted) = (Shape::new(&hint, format, terminator, false), BTreeMap::<_, usize>::new());
     for item in given {
         let item = if hint.is_multiset { copies::split(item).0 } else { item };
         shape.check(item)?;

@@ -26,12 +26,12 @@ pub struct Shape {
 pub type Record = Vec<(Name, Json)>;
 
 impl Shape {
-    pub(crate) fn new(hint: &Hint, format: Format, terminator: u8) -> Self {
+    pub(crate) fn new(hint: &Hint, format: Format, terminator: u8, no_header: bool) -> Self {
         let names = hint.header.as_deref().unwrap_or_default();
         let (mut order, mut places) = (Vec::from_iter(0..names.len()), vec![0; names.len()]);
         order.sort_by_cached_key(|&column| hint.columns.rank(&names[column]));
         order.into_iter().enumerate().for_each(|(place, column)| places[column] = place);
-        Self { hint: hint.clone(), format, terminator, no_header: false, places, splitter: Splitter::new(b',').into() }
+        Self { hint: hint.clone(), format, terminator, no_header, places, splitter: Splitter::new(b',').into() }
     }
 
     pub(crate) fn has_columns(&self) -> bool {

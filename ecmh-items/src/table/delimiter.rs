@@ -1,5 +1,7 @@
 //! Telling a table's delimiter from its first rows.
 
+use std::cmp::Reverse;
+
 use memchr::memrchr;
 
 use super::{Quotes, Splitter};
@@ -32,16 +34,13 @@ enum Shape {
 /// The likeliest delimiter, and another if that is about as likely.
 pub fn guess(start: &[u8], is_named_tsv: bool) -> (u8, Option<u8>) {
     // Of equals a tab is first, as it is the least likely in text.
-    let fits = [b'\t', b',', b';', b'|'].map(|delimiter| (fit(start, delimiter), delimiter));
-    let best_of = |counts: &dyn Fn(Fit, u8) -> bool| {
-        fits.iter().rev().filter(|&&(fit, delimiter)| counts(fit, delimiter)).max_by_key(|(fit, _)| fit).copied()
-    };
+    let mut fits = [b'\t', b',', b';', b'|'].map(|delimiter| (fit(start, delimiter), delimiter));
     let [_, (comma, _), ..] = fits;
-    let (best, delimiter) = best_of(&|_, _| true).expect("there are four");
-    let (second, other) = best_of(&|_, other| other != delimiter).expect("there are three");
+    fits.sort_by_key(|&(fit, _)| Reverse(fit));
+    let [(best, delimiter), (second, other), ..] = fits;
     let is_plain = best.is_even || best.quoted > 0;
     // A title above a table looks like the header of one column whose values have semicolons in them.
-    let below_title = best_of(&|fit, other| fit.shape == Shape::EvenAfterTitle && b";|".contains(&other));
+    let below_title = fits.into_iter().find(|(fit, other)| fit.shape == Shape::EvenAfterTitle && b";|".contains(other));
     match below_title {
         _ if is_named_tsv && (start.contains(&b'\t') || !best.is_even) => (b'\t', None),
         _ if best.is_even && best == second && delimiter != b'\t' => (delimiter, Some(other)),
