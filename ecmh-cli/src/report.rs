@@ -15,10 +15,16 @@ use crate::{
     output::print,
 };
 
-/// Prints all of the difference or, if any of it cannot be printed, none. The counts are those of both sets.
-pub fn difference(found: &Found, sources: [&Hint; 2], shape: Shape, flags: &args::Report) -> Result<ExitCode> {
-    let (comparison, on_terminal) = (Comparison::new(found, sources, shape)?, io::stdout().is_terminal());
+/// Refuses a difference that would mislead. The counts are those of both sets.
+pub fn compare<'a>(found: &'a Found, sources: [&Hint; 2], shape: Shape) -> Result<Comparison<'a>> {
+    let comparison = Comparison::new(found, sources, shape)?;
     comparison.require_one_order(found.counts.items)?;
+    Ok(comparison)
+}
+
+/// Prints all of the difference or, if any of it cannot be printed, none.
+pub fn difference(found: &Found, sources: [&Hint; 2], shape: Shape, flags: &args::Report) -> Result<ExitCode> {
+    let (comparison, on_terminal) = (compare(found, sources, shape)?, io::stdout().is_terminal());
     let text = match flags {
         args::Report { json: true, .. } => comparison.json(),
         args::Report { left: true, .. } => comparison.bare(Side::Left, on_terminal),

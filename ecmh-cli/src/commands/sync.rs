@@ -3,10 +3,10 @@
 use std::process::ExitCode;
 
 use ecmh::{
-    LiveSet,
+    Difference, LiveSet,
     session::{Client, Framing, Offer, Options, Step},
 };
-use ecmh_items::{Found, Hint, Input, Items, Shape, random};
+use ecmh_items::{Counts, Found, Hint, Input, Items, Shape, random};
 
 use crate::{
     args::{self, Remote},
@@ -47,12 +47,7 @@ pub fn sync(flags: &args::Sync) -> Result<ExitCode> {
             session(Link::over_socket(address.connect(patience.timeout)?, Peer::Server, framing, patience)?)
         }
     }?;
-    report::difference(&found, hints.each_ref(), shape, &flags.report).map_err(|failure| match failure.status {
-        Status::Mismatch if flags.push => failure
-            .status
-            .because(format!("{failure}; the rows were already pushed, so check the server's --accept file")),
-        _ => failure,
-    })
+    report::difference(&found, hints.each_ref(), shape, &flags.report)
 }
 
 fn converse(mut link: Link, local: Local, flags: &args::Sync) -> Result<Outcome> {
@@ -87,15 +82,21 @@ fn reconcile(
     let items = Items::open(input, &reading)?;
     let local = items.hint().clone();
     local.require_match(&"the client's set", &remote, &"the server's")?;
-    let (set, mut counts) = items.live(&LiveSet::with_settings(&choice.namespace()?, &choice.settings())?)?;
+    let (set, counts) = items.live(&LiveSet::with_settings(&choice.namespace()?, &choice.settings())?)?;
     *is_reading = false;
 
     let progress = progress::spinner("waiting for the server".into());
     let (mut options, limits) = (Options::default(), flags.bounds.limits(&flags.items));
     (options.expected_difference, options.push) = (flags.diffs, flags.push);
     let (mut client, mut request) = Client::start_with(&set, &offer, random()?, &limits, &options)?;
-    let mut round_trips = 0;
+    let (mut round_trips, mut is_checked) = (0, false);
     let difference = loop {
+        // Rows that the report would refuse must not reach the server's file.
+        if !is_checked && let Some(difference) = client.pushing() {
+            let hints = [&local, &remote];
+            report::compare(&found(difference.clone(), counts), hints, reading.shape(&hints))?;
+            is_checked = true;
+        }
         let answer = link.send(request).and_then(|()| link.receive());
         round_trips += 1;
         match client.receive(&answer.about(SERVER)?).about(SERVER)? {
@@ -115,11 +116,11 @@ fn reconcile(
             &[("cells", &cells), ("bytes", &bytes), ("round trips", &round_trips), ("restarts", &restarts)],
         );
     }
-    // The server has the client's items, less those on the left and with those on the right.
+    Ok(Outcome { found: found(difference, counts), shape: reading.shape(&[&local, &remote]), hints: [local, remote] })
+}
+
+/// Adds the server's items to the client's counts. It has the client's, less those on the left and with those on the right.
+fn found(difference: Difference, mut counts: Counts) -> Found {
     counts.items += (counts.items + difference.right().len() as u64).saturating_sub(difference.left().len() as u64);
-    Ok(Outcome {
-        found: Found::new(difference, counts),
-        shape: reading.shape(&[&local, &remote]),
-        hints: [local, remote],
-    })
+    Found::new(difference, counts)
 }

@@ -97,7 +97,8 @@ fn columns_in_another_order_are_named_as_the_cause_by_any_route() {
         let anyway = place.run(&line.replacen(' ', " --no-header ", 1));
         assert_eq!(anyway.text(), expected(left, right), "{line}");
     }
-    place.run("sync a.csv --push -- ECMH serve b.csv --accept out.csv").fails(4, &["another order", "already pushed"]);
+    place.run("sync a.csv --push -- ECMH serve b.csv --accept out.csv").fails(4, &["another order"]);
+    assert!(!place.path("out.csv").exists());
     place.run("diff a.csv b.csv --no-header --key id").fails(2, &["--no-header"]);
 }
 

@@ -177,6 +177,12 @@ impl Client {
         Ok(step)
     }
 
+    /// The difference, while the client is pushing its left side. The server has none of those items until the first
+    /// request for which this is `Some` is sent, so a caller can still [`abort`](super::abort) instead.
+    pub fn pushing(&self) -> Option<&Difference> {
+        if let State::Giving(difference, _) = &self.state { Some(difference) } else { None }
+    }
+
     /// The namespace in use.
     pub fn namespace(&self) -> &Namespace {
         self.context.source.namespace()

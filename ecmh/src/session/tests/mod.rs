@@ -91,7 +91,10 @@ impl Setup {
         loop {
             let answer = server.receive(&carry(request))?.unwrap_or_default();
             match client.receive(&carry(answer))? {
-                Step::Send(next) => request = next,
+                Step::Send(next) => {
+                    assert_eq!(client.pushing().is_some(), next[0] == Kind::Give as u8);
+                    request = next;
+                }
                 Step::Finish(farewell, difference) => {
                     server.receive(&carry(farewell))?;
                     return Ok(Outcome { difference, client, given: server.take_items(), messages });
