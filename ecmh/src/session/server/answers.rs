@@ -55,12 +55,13 @@ impl Answers {
         &self.source
     }
 
-    pub(super) fn to(&mut self, kind: Kind, mut body: Reader) -> Result<Vec<u8>, Error> {
+    /// The answer, when the session has `room` bytes left.
+    pub(super) fn to(&mut self, kind: Kind, mut body: Reader, room: u64) -> Result<Vec<u8>, Error> {
         if self.outbox.unsent.is_empty() == (kind == Kind::Next) {
             return Err(kind.out_of_turn());
         }
         if matches!(kind, Kind::More | Kind::Restart | Kind::Descend)
-            && self.scale.is_at_most(body.varint()?, &self.source.items, &self.limits)?
+            && self.scale.is_at_most(body.varint()?.min(room), &self.source.items, &self.limits)?
         {
             return self.send(None);
         }

@@ -94,10 +94,12 @@ impl Server {
         }
         let answer = match (kind, &mut self.inbox) {
             (Kind::Give, Some(inbox)) => inbox.take(answers.source(), body, &self.limits)?,
-            _ => answers.to(kind, body)?,
+            _ => answers.to(kind, body, self.limits.bytes - self.traffic.0)?,
         };
         self.traffic.count(&answer, &self.limits)?;
-        self.small_exchanges += u32::from(message.len() + answer.len() < SMALL);
+        // A piece may compress to little, but all except the last are full, and so are bounded by their items.
+        let is_piece = matches!(kind, Kind::Next | Kind::Give);
+        self.small_exchanges += u32::from(!is_piece && message.len() + answer.len() < SMALL);
         self.state = State::Serving(answers);
         Ok(Some(answer))
     }

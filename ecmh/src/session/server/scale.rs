@@ -23,7 +23,6 @@ pub(super) struct Scale {
 impl Scale {
     pub(super) fn is_at_most(&mut self, most: u64, items: &Items, limits: &Limits) -> Result<bool, Error> {
         let uncompressed = (items.len() as u64).saturating_mul(items.longest() as u64 + 1);
-        let most = most.min(limits.bytes);
         if most == 0 || items.longest() > limits.item_len {
             return Ok(false);
         } else if uncompressed <= most || most <= TOO_FEW_TO_TRY {

@@ -191,6 +191,29 @@ fn a_server_bounds_its_work() {
 }
 
 #[test]
+fn pieces_are_no_small_requests_however_well_they_compress() {
+    let mut server = started_server();
+    server.accept_items(1 << 23);
+    (0..126).for_each(|_| assert!(server.receive(&more(1)).is_ok()));
+    let full = miniz_oxide::deflate::compress_to_vec(&vec![0; piece::FULL + 2], 9);
+    assert!(full.len() < 4086, "{}", full.len());
+    server.receive(&give(3, &full)).unwrap();
+    server.receive(&give(0, b"\0\x01a")).unwrap();
+    assert_eq!(server.take_items(), [&b""[..], b"a"]);
+}
+
+#[test]
+fn a_server_sends_no_copy_that_its_own_limit_would_cut_short() {
+    let set = set(&ids(&mut TestRng::seed_from_u64(1), 100));
+    for (bytes, answer) in [(3400, Kind::Cells), (3600, Kind::Items)] {
+        let limits = Limits { bytes, ..Limits::default() };
+        let mut server = Server::new(&set, &limits);
+        server.receive(&Client::start(&set, &Offer::of(&set).unwrap(), [0; 32], &limits).unwrap().1).unwrap();
+        assert_eq!(server.receive(&request(Kind::More, 1 << 20, 1, &[])).unwrap().unwrap()[0], answer as u8);
+    }
+}
+
+#[test]
 fn an_abort_arrives_with_its_kind_and_without_control_codes() {
     for kind in [ErrorKind::Mismatch, ErrorKind::Corrupt, ErrorKind::Limit] {
         let message = abort(kind, &format!("no\n\x1b[2J\u{9b}{}", "é".repeat(1000)));
