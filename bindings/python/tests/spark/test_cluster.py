@@ -118,7 +118,7 @@ def test_the_sketch_grows_and_no_row_is_shuffled(cluster: Cluster, spark: SparkS
 
 
 def test_what_cannot_be_compared_is_refused(spark: SparkSession) -> None:
-    with pytest.raises(ecmh.MismatchError, match="bigint against bigint, int"):
+    with pytest.raises(ecmh.MismatchError, match=r"spark\(bigint\) against spark\(bigint, int\)"):
         ecmh.spark.diff(spark.range(1), spark.range(1).selectExpr("id", "1"))
     for column in ["parse_json('1')", "array(collate('a', 'UTF8_LCASE'))"]:
         with pytest.raises(ecmh.UnsupportedError, match="the column 'odd'"):

@@ -57,7 +57,7 @@ def _within(kind: t.DataType) -> Iterator[t.DataType]:
 
 
 def describe(schema: t.StructType) -> bytes:
-    """The types of the columns, for a sketch's hint. It refuses those whose equality is not that of their bytes."""
+    """A sketch's hint, which names this encoding and the types. It refuses types whose equality is not their bytes'."""
     for field in schema:
         for kind in _within(field.dataType):
             is_known = isinstance(kind, (*SCALARS, t.ArrayType, t.MapType, t.StructType))
@@ -65,7 +65,9 @@ def describe(schema: t.StructType) -> bytes:
                 cause = f"the column {field.name!r} holds {kind.simpleString()}, which cannot be compared"
                 raise UnsupportedError(f"{cause}; cast it to a plain string or a number, or drop it")
     types = ", ".join(field.dataType.simpleString() for field in schema).encode()
-    return types if len(types) < 1000 else types[:900] + b"... " + hashlib.sha256(types).hexdigest().encode()
+    if len(types) >= 1000:
+        types = types[:900] + b"... " + hashlib.sha256(types).hexdigest().encode()
+    return b"spark(" + types + b")"
 
 
 def keyed(table: DataFrame) -> DataFrame:
