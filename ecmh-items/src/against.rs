@@ -116,7 +116,8 @@ impl Local<'_> {
     fn compare(&mut self, rules: Rules) -> Result<(Counts, bool, Result<Difference>)> {
         let other = self.other;
         let empty = Sketch::with_settings(other.namespace(), other.settings(), other.cells())?;
-        let (own, counts, met_lone_cr) = self.items.fill(empty, rules, Some((self.limits, other)))?;
+        let (mut own, counts, met_lone_cr) = self.items.fill(empty, rules, Some((self.limits, other)))?;
+        own.set_hint(other.hint())?;
         let progress = (rules.progress)("decoding".into(), None);
         let difference = if self.side == Side::Left { own.diff(other) } else { other.diff(&own) };
         drop((own, progress));

@@ -1,4 +1,4 @@
-//! What the bindings must know of the command's hints. They cannot carry `ecmh-items`, which reads those in full.
+//! What the library must know of the command's hints. The crate `ecmh-items` reads them in full.
 
 use alloc::format;
 
@@ -6,7 +6,7 @@ use crate::{Error, ErrorKind};
 
 /// Refuses a set whose items the command rewrote: it reorders and shortens the rows of a table, and numbers the copies
 /// in a multiset. Compared with a program's own items, the same data would seem to differ.
-pub fn require_plain_items(hint: &[u8]) -> Result<(), Error> {
+pub(crate) fn require_plain_items(hint: &[u8]) -> Result<(), Error> {
     let format = hint.split(|&byte| byte == b'\n').next().unwrap_or_default();
     let counts_copies = format
         .strip_suffix(b" multiset")

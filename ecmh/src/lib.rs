@@ -56,8 +56,7 @@ mod format;
 #[macro_use]
 pub mod group;
 mod hash;
-#[doc(hidden)]
-pub mod hint;
+mod hint;
 mod ids;
 #[cfg(feature = "lab")]
 pub mod lab;

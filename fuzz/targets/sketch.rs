@@ -60,7 +60,7 @@ fn check(input: &[u8]) -> Option<()> {
         assert!(established.diff(&read(&file).unwrap()).unwrap().is_empty());
     }
 
-    let theirs = read(&file).ok()?;
+    let mut theirs = read(&file).ok()?;
     assert_eq!((theirs.cells() as u64, theirs.items(), theirs.hint()), (header.cells(), header.items(), header.hint()));
     assert_eq!(file[8], if settings.layout == Layout::Walk { 1 } else { 2 }, "the version is not the layout's");
     let canonical = theirs.to_bytes().unwrap();
@@ -71,6 +71,8 @@ fn check(input: &[u8]) -> Option<()> {
     mine.insert_all(&ITEMS[HELD]);
     mine.set_hint(theirs.hint()).unwrap();
     let difference = mine.diff(&theirs).ok();
+    // Some hints bar a comparison with plain items.
+    theirs.set_hint(b"").unwrap();
     check_items(&theirs, difference.as_ref());
     let difference = difference?;
     assert!(apply(mine, &difference)?.to_bytes().unwrap() == canonical, "{difference:?} is not the difference");

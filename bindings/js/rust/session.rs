@@ -4,7 +4,6 @@ use std::mem;
 
 use ecmh::{
     ErrorKind, Limits,
-    hint::require_plain_items,
     session::{self, Framing, Offer, Step, WAIT},
 };
 use wasm_bindgen::prelude::*;
@@ -115,7 +114,6 @@ enum Set {
 
 impl Plan {
     fn start(&self, offer: &Offer) -> Result<(session::Client, Vec<u8>)> {
-        require_plain_items(offer.hint())?;
         let set = match &self.set {
             Set::Live(set) => set.clone(),
             Set::Plain(items) => {

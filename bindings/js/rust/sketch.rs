@@ -1,6 +1,6 @@
 //! Sketches.
 
-use ecmh::{ErrorKind, Limit, Settings, SketchBuilder, SketchHeader, hint::require_plain_items};
+use ecmh::{ErrorKind, Limit, Settings, SketchBuilder, SketchHeader};
 use wasm_bindgen::prelude::*;
 
 use crate::{
@@ -67,12 +67,10 @@ impl Sketch {
     }
 
     pub fn diff(&self, other: &Self) -> Result<JsValue> {
-        require_plain_items(self.0.hint()).and(require_plain_items(other.0.hint()))?;
         Ok(values::difference(&self.0.diff(&other.0)?))
     }
 
     pub fn diff_items(&self, items: Items) -> Result<JsValue> {
-        require_plain_items(self.0.hint())?;
         Ok(values::difference(&self.0.diff_items(items.iter())?))
     }
 }

@@ -120,7 +120,6 @@ impl Client {
         push: bool,
         limits: Option<&Object<'_>>,
     ) -> PyResult<Self> {
-        values::require_plain_items(offer.0.hint())?;
         let (secret, limits, mut options) = (values::random(py)?, values::limits(limits)?, Options::default());
         (options.expected_difference, options.push) = (differences, push);
         let started = py.detach(|| session::Client::start_with(&items.snapshot(), &offer.0, secret, &limits, &options));

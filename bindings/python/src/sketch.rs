@@ -94,13 +94,11 @@ impl Sketch {
 
     /// What only this set holds, on the left, and what only the other holds, on the right.
     fn diff<'py>(&self, py: Python<'py>, other: &Self) -> PyResult<Object<'py>> {
-        values::require_plain_items(self.0.hint()).and(values::require_plain_items(other.0.hint()))?;
         values::from_difference(py, &py.detach(|| self.0.diff(&other.0)).map_err(raise)?)
     }
 
     /// What only this set holds, on the left, and what only the items have, on the right. Duplicates count once.
     fn diff_items<'py>(&self, items: &Object<'py>) -> PyResult<Object<'py>> {
-        values::require_plain_items(self.0.hint())?;
         values::from_difference(items.py(), &Items::feed(items, |items| self.0.diff_items(items))?.map_err(raise)?)
     }
 

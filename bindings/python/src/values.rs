@@ -91,8 +91,3 @@ pub fn from_difference<'py>(py: Python<'py>, difference: &ecmh::Difference) -> P
     let side = |entries: &[Entry]| entries.iter().map(object).collect::<PyResult<Vec<_>>>();
     make(py, "Difference", (side(difference.left())?, side(difference.right())?))
 }
-
-/// Refuses a set that cannot be compared with a program's own items.
-pub fn require_plain_items(hint: &[u8]) -> PyResult<()> {
-    ecmh::hint::require_plain_items(hint).map_err(raise)
-}

@@ -86,7 +86,11 @@ pub fn diff(flags: &args::Diff) -> Result<ExitCode> {
     let (found, cells, bytes) = match (a, b) {
         (Operand::Sketch(a), Operand::Sketch(b)) => {
             reading.require_heeded(&a.hint, &a.name)?;
-            let (bytes, left, right) = (a.len + b.len, decode(a)?, decode(b)?);
+            let (bytes, left, mut right) = (a.len + b.len, decode(a)?, decode(b)?);
+            // Hints that match can differ in their bytes, as in the order of a header.
+            if hints.iter().all(|hint| hint.format.is_some()) {
+                right.set_hint(left.hint())?;
+            }
             let counts = Counts { items: left.items().unsigned_abs() + right.items().unsigned_abs(), duplicates: 0 };
             let _progress = progress::spinner("decoding".into());
             (Found::new(left.diff(&right)?, counts), left.cells().min(right.cells()), bytes)

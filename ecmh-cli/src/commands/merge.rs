@@ -35,6 +35,10 @@ pub fn merge(flags: &args::Merge) -> Result<()> {
 
         let cells = common_length(&shard, union.as_ref(), flags.cells.map(NonZeroUsize::get), choice.cells());
         shard.truncate(cells.about(&name)?);
+        // Hints that match can differ in their bytes, and `overlap` needs them equal.
+        if let Some(union) = &union {
+            shard.set_hint(union.hint())?;
+        }
         if let Some(shared) = union.iter().chain(&earlier).find_map(|other| overlap(other, &shard)) {
             let is_table = hint.is_some_and(|hint| hint.format == Some(Format::Csv) && hint.header.is_none());
             return Err(Status::Usage.because(format!(
@@ -44,6 +48,7 @@ pub fn merge(flags: &args::Merge) -> Result<()> {
         }
         // A few cells are enough to know a shard again, if it comes twice or nearly so.
         let mut start = Sketch::with_settings(shard.namespace(), shard.settings(), 32)?;
+        start.set_hint(shard.hint())?;
         start.merge(&shard)?;
         earlier.push(start);
         match &mut union {

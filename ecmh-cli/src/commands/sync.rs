@@ -87,7 +87,7 @@ fn reconcile(
 
     let progress = progress::spinner("waiting for the server".into());
     let (mut options, limits) = (Options::default(), flags.bounds.limits(&flags.items));
-    (options.expected_difference, options.push) = (flags.diffs, flags.push);
+    (options.expected_difference, options.push, options.follows_hint) = (flags.diffs, flags.push, true);
     let (mut client, mut request) = Client::start_with(&set, &offer, random()?, &limits, &options)?;
     let (mut round_trips, mut is_checked) = (0, false);
     let difference = loop {

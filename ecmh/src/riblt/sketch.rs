@@ -6,7 +6,7 @@ use core::fmt;
 use super::{
     Batch, Cells, Difference, Entry, Layout, Limits, Peeler, Scheme, Settings, Side, Sign, encode::Loader, item::Seen,
 };
-use crate::{Error, ErrorKind, Namespace};
+use crate::{Error, ErrorKind, Namespace, hint::require_plain_items};
 
 /// A fixed number of a set's cells: enough to find how it differs from another set, if they differ little enough.
 ///
@@ -116,7 +116,11 @@ impl Sketch {
         &self.hint
     }
 
-    /// Stores a few bytes with the sketch, such as how to display its items. They are never compared.
+    /// Stores a few bytes with the sketch, such as how to display its items.
+    ///
+    /// They mean nothing to the library, except for the hints by which the `ecmh` command marks a table or a multiset:
+    /// a first line of `csv` or `jsonl`, or one such as `lines multiset`. The command rewrites those items, so such a
+    /// sketch can be compared only with one that has the same hint.
     ///
     /// # Errors
     ///
@@ -204,11 +208,15 @@ impl Sketch {
     /// # Errors
     ///
     /// - [`ErrorKind::NeedMoreCells`] if the sets differ too much. The message suggests a number.
-    /// - [`ErrorKind::Mismatch`] if the namespaces or settings differ.
+    /// - [`ErrorKind::Mismatch`] if the namespaces or settings differ, or the [hints](Self::set_hint) show that the
+    ///   items are of different forms.
     /// - [`ErrorKind::Corrupt`] if the cells are not those of two sets.
     /// - [`ErrorKind::Limit`] past those limits.
     pub fn diff(&self, other: &Self) -> Result<Difference, Error> {
         self.cells.scheme().require_same(other.cells.scheme())?;
+        if self.hint != other.hint {
+            require_plain_items(&self.hint).and(require_plain_items(&other.hint))?;
+        }
         let (scheme, limits) = (self.cells.scheme(), self.limits.and(&other.limits));
         let (len, width) = (self.cells().min(other.cells()), self.cells.width().max(other.cells.width()));
         limits.admit(scheme, len as u64, 0, width)?;
@@ -227,8 +235,9 @@ impl Sketch {
     ///
     /// # Errors
     ///
-    /// As for [`diff`](Self::diff), but for a mismatch.
+    /// As for [`diff`](Self::diff) with a sketch that has no hint.
     pub fn diff_items(&self, items: impl IntoIterator<Item: AsRef<[u8]>>) -> Result<Difference, Error> {
+        require_plain_items(&self.hint)?;
         let (scheme, mut items) = (self.cells.scheme(), items.into_iter().peekable());
         let (mut batch, mut seen, mut long) = (Batch::new(scheme), Seen::new(scheme), Vec::new());
         let mut cells = Cells::new(scheme, self.cells.range());

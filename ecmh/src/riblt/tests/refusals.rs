@@ -142,6 +142,22 @@ fn mismatches_show_both_values() {
 }
 
 #[test]
+fn items_that_the_command_rewrote_are_not_compared_with_plain_ones() {
+    let (plain, mut hinted) = (sketch(&["a"], 8), sketch(&["a"], 8));
+    for hint in ["csv", "jsonl\nkey,id", "lines multiset", "raw 8 multiset"] {
+        hinted.set_hint(hint.as_bytes()).unwrap();
+        for result in [plain.diff(&hinted), hinted.diff(&plain), hinted.diff_items(["a"])] {
+            assert_refused(result, ErrorKind::Mismatch, "rewrote");
+        }
+        assert!(hinted.diff(&hinted).unwrap().is_empty());
+    }
+    for hint in ["lines", "csv of mine", "my multiset"] {
+        hinted.set_hint(hint.as_bytes()).unwrap();
+        assert!(plain.diff(&hinted).unwrap().is_empty() && hinted.diff_items(["a"]).unwrap().is_empty());
+    }
+}
+
+#[test]
 fn arguments_out_of_range_are_refused() {
     assert_refused(Sketch::new(&namespace(), 0), ErrorKind::InvalidInput, "not 0");
     assert_refused(Sketch::new(&namespace(), usize::MAX), ErrorKind::InvalidInput, "cells");

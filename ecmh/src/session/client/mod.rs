@@ -19,7 +19,7 @@ use super::{
 };
 use crate::{
     Descriptor, Difference, Entry, Error, ErrorKind, Layout, Limits, LiveSet, Namespace, format::put_varint,
-    live::Table,
+    hint::require_plain_items, live::Table,
 };
 
 /// What a [`Client`] wants beyond the difference. It may gain fields, so start from the default.
@@ -32,6 +32,9 @@ pub struct Options {
     /// Whether to give the server the items that it lacks, for one more round trip. It must
     /// [accept](Offer::accepts_items) them.
     pub push: bool,
+    /// Whether the set's items were made as the offer's [hint](crate::Sketch::set_hint) says. Otherwise a table or a
+    /// multiset that the `ecmh` command serves is refused, as the command rewrites those items.
+    pub follows_hint: bool,
 }
 
 /// What a [`Client`] does next.
@@ -97,7 +100,8 @@ impl Client {
     ///
     /// # Errors
     ///
-    /// [`ErrorKind::Mismatch`] if the two sides share no namespace, or their settings differ in more than the layout.
+    /// [`ErrorKind::Mismatch`] if the two sides share no namespace, their settings differ in more than the layout, or
+    /// the server's items are [rewritten](Options::follows_hint).
     pub fn start(set: &LiveSet, offer: &Offer, secret: [u8; 32], limits: &Limits) -> Result<(Self, Vec<u8>), Error> {
         Self::start_with(set, offer, secret, limits, &Options::default())
     }
@@ -118,6 +122,9 @@ impl Client {
         if options.push && !offer.accepts_items() {
             let message = "the server accepts no items; tell it to accept them, or do not push";
             return Err(Error::new(ErrorKind::Mismatch, message));
+        }
+        if !options.follows_hint {
+            require_plain_items(offer.hint())?;
         }
         let ((table, descriptor), ours) = (choose(set, offer.descriptors())?, Terms::new(set.items(), limits));
         ours.admit(MIN_RUN as u64, "the client's")?;

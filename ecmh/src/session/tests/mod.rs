@@ -108,7 +108,7 @@ impl Setup {
     }
 
     fn guessing(differences: usize) -> Self {
-        Self { options: Options { expected_difference: Some(differences), push: false }, ..Self::default() }
+        Self { options: Options { expected_difference: Some(differences), ..Options::default() }, ..Self::default() }
     }
 
     fn pushing(most: u64) -> Self {

@@ -10,7 +10,7 @@ use crate::{
     format::put_varint,
     ids::Node,
     riblt::tests::ids,
-    session::{Client, Framing, Offer, Server, abort, message::Kind, piece},
+    session::{Client, Framing, Offer, Options, Server, abort, message::Kind, piece},
 };
 
 /// A request that begins with the price of a copy.
@@ -68,6 +68,16 @@ fn an_offer_may_hold_what_only_later_clients_know() {
         let error = read(&[start, &[1], &later, &[0]]).unwrap_err();
         assert!(error.kind() == ErrorKind::Unsupported && error.to_string().contains("number 99"), "{error}");
     }
+}
+
+#[test]
+fn a_served_table_is_only_for_a_client_that_follows_its_hint() {
+    let (set, limits) = (set(&["a"]), Limits::default());
+    let mut offer = Offer::of(&set).unwrap();
+    offer.set_hint(b"csv\nkey,id").unwrap();
+    assert_eq!(Client::start(&set, &offer, [0; 32], &limits).unwrap_err().kind(), ErrorKind::Mismatch);
+    let options = Options { follows_hint: true, ..Options::default() };
+    assert!(Client::start_with(&set, &offer, [0; 32], &limits, &options).is_ok());
 }
 
 #[test]
