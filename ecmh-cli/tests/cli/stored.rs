@@ -36,8 +36,9 @@ fn every_familys_sketches_certificate_and_digest_open() {
 /// The stored sketch has this hint and these items, and it and the stored digest still match the input.
 fn assert_opens(place: &Place, name: &str, input: &str, hint: &str, items: &[&[u8]]) {
     place.write("stored", frozen(&format!("command/{name}.sketch")));
-    let sketch = Sketch::from_bytes(&place.read("stored"), &Limits::default()).unwrap();
+    let mut sketch = Sketch::from_bytes(&place.read("stored"), &Limits::default()).unwrap();
     assert_eq!(sketch.hint(), hint.as_bytes(), "{name}");
+    sketch.set_hint(b"").unwrap();
     let expected = BTreeSet::from_iter(items).into_iter().map(|item| Entry::Item(item.to_vec()));
     assert_eq!(sketch.diff_items([""; 0]).unwrap().left(), Vec::from_iter(expected), "{name}");
 

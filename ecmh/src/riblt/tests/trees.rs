@@ -137,10 +137,13 @@ fn an_item_in_a_cell_that_is_not_its_own_costs_no_map() {
 
 #[test]
 fn later_cells_must_confirm_a_finished_difference() {
-    let mut decoder = Decoder::new(Encoder::new(&namespace(), &settings(), [""; 0]).unwrap(), &Limits::default());
-    decoder.receive(trees(&["ash"], 8).cells).unwrap();
-    assert!(decoder.is_done());
-    assert_refused(decoder.receive(trees(&["ash", "elm"], 100).cells.slice(8..100)), ErrorKind::Corrupt, "accounted");
+    // Items that come twice cannot be peeled, and so leave the sum of all the items unsettled.
+    for later in [&["ash", "elm"][..], &["ash", "elm", "elm", "oak", "oak"]] {
+        let mut decoder = Decoder::new(Encoder::new(&namespace(), &settings(), [""; 0]).unwrap(), &Limits::default());
+        decoder.receive(trees(&["ash"], 8).cells).unwrap();
+        assert!(decoder.is_done());
+        assert_refused(decoder.receive(trees(later, 100).cells.slice(8..100)), ErrorKind::Corrupt, "accounted");
+    }
 }
 
 #[test]
