@@ -11,7 +11,7 @@ use ecmh_items::Reading;
 
 use crate::{
     failure::{Failure, Result, Status},
-    os::{self, Identity},
+    os::{self, Access, Identity},
     source::is_stdin,
 };
 
@@ -87,8 +87,9 @@ impl<'a> Output<'a> {
         Ok(output)
     }
 
-    /// Whatever happens meanwhile, a regular file holds either all of its old bytes or all of these.
-    pub fn write(&self, bytes: &[u8]) -> Result<()> {
+    /// Whatever happens meanwhile, a regular file holds either all of its old bytes or all of these. They can reveal the
+    /// items of their `sources`, so a new file is as private as those.
+    pub fn write(&self, bytes: &[u8], sources: &[PathBuf]) -> Result<()> {
         let written = match &self.target {
             Target::Stdout => return print(|out| out.write_all(bytes)),
             Target::Stderr => io::stderr().write_all(bytes),
@@ -96,7 +97,8 @@ impl<'a> Output<'a> {
                 OpenOptions::new().append(true).open(self.path).and_then(|mut file| file.write_all(bytes))
             }
             Target::File(path) => {
-                AtomicWriteFile::open(path).and_then(|mut file| file.write_all(bytes).and_then(|()| file.commit()))
+                let file = Access::like(sources).grant(&mut AtomicWriteFile::options()).open(path);
+                file.and_then(|mut file| file.write_all(bytes).and_then(|()| file.commit()))
             }
         };
         written.map_err(|error| self.unwritable(error))

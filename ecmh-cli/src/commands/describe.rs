@@ -26,7 +26,7 @@ pub fn namespace(flags: &args::Namespace) -> Result<()> {
     choice.threads = flags.threads;
     let namespace = if output.is_some() { choice.certified()? } else { choice.namespace()? };
     if let Some(output) = output {
-        output.write(&namespace.certificate()?)?;
+        output.write(&namespace.certificate()?, &[])?;
     }
     if takes_stdout { Ok(()) } else { show(&[curve(&namespace), round(&choice)].concat(), flags.json) }
 }

@@ -62,7 +62,7 @@ pub fn merge(flags: &args::Merge) -> Result<()> {
         union.set_hint(&hint.to_bytes())?;
     }
     let bytes = union.to_bytes()?;
-    output.write(&bytes)?;
+    output.write(&bytes, &flags.sketches)?;
     if flags.stats {
         report::figures(&[
             ("items", &union.items().unsigned_abs()),

@@ -48,7 +48,7 @@ pub fn sketch(flags: &args::Sketch) -> Result<()> {
 
     let (sketch, counts) = items.sketch(Sketch::with_settings(&choice.certified()?, &choice.settings(), cells)?)?;
     let bytes = sketch.to_bytes()?;
-    output.write(&bytes)?;
+    output.write(&bytes, source.path().cloned().as_slice())?;
     if flags.items.stats {
         report::stats(counts, &[("cells", &cells), ("bytes", &bytes.len())]);
     }

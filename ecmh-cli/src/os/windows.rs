@@ -99,3 +99,17 @@ pub fn end_descendants() {
 pub fn on_hangup(_: Sender<()>) -> io::Result<()> {
     Ok(())
 }
+
+/// Who may open a new file. Its folder decides that.
+#[derive(Clone, Copy)]
+pub struct Access;
+
+impl Access {
+    pub fn like(_sources: &[PathBuf]) -> Self {
+        Self
+    }
+
+    pub fn grant<T>(self, options: &mut T) -> &mut T {
+        options
+    }
+}

@@ -32,6 +32,23 @@ fn a_link_is_written_through_and_stays() {
 }
 
 #[test]
+fn a_new_file_is_as_private_as_the_source_of_its_items() {
+    let place = Place::with(&[("a", "x\n"), ("b", "y\n")]);
+    let mode = |name: &str| fs::metadata(place.path(name)).unwrap().permissions().mode() & 0o777;
+    let usual = mode("b");
+    for (own, most) in [(0o400, 0o600), (0o640, 0o660), (0o755, 0o666)] {
+        fs::set_permissions(place.path("a"), PermissionsExt::from_mode(own)).unwrap();
+        place.run(&format!("{SKETCH} {own}.sketch")).bytes();
+        place.run("sketch b --cells 5 --beacon BEACON -o b.sketch").bytes();
+        place.run(&format!("merge b.sketch {own}.sketch -o {own}.merged")).bytes();
+        place.run(&format!("sync b --push -- ECMH serve a --accept {own}.accepted")).bytes();
+        for kind in ["sketch", "merged", "accepted"] {
+            assert_eq!(mode(&format!("{own}.{kind}")), most & usual, "{own:o} {kind}");
+        }
+    }
+}
+
+#[test]
 fn a_log_that_is_open_for_appending_is_added_to() {
     let place = Place::with(&[("a", "x\n")]);
     symlink("/dev/stdout", place.path("link")).unwrap();

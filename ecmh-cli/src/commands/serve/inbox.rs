@@ -11,7 +11,7 @@ use ecmh_items::{Format, Hint, Reading, additions};
 use crate::{
     args,
     failure::{About, Result, Status},
-    os,
+    os::{self, Access},
     output::{Output, is_stdout},
     source::Source,
 };
@@ -19,6 +19,8 @@ use crate::{
 #[derive(Clone)]
 pub struct Inbox {
     path: PathBuf,
+    /// That of the served file, whose future items these are.
+    access: Access,
     /// The most bytes that the file may have.
     pub most: u64,
 }
@@ -34,20 +36,17 @@ impl Inbox {
             return Err(Status::Usage.because("--accept needs a regular file, or a name for a new one"));
         }
         Output::new(path, flags.namespace.files().chain(source.path()))?;
-        Ok(Some(Self { path: path.clone(), most: flags.max_accept }))
+        let access = Access::like(source.path().cloned().as_slice());
+        Ok(Some(Self { path: path.clone(), access, most: flags.max_accept }))
     }
 
     /// Adds all of the items that the file lacks, or none, and says how many. They are then on the disk.
     pub fn store(&self, hint: &Hint, items: &[Vec<u8>]) -> Result<usize> {
         let name = self.path.display();
         let unwritable = |error: io::Error| Status::Io.because(format!("cannot write {name}: {error}"));
-        let mut file = OpenOptions::new()
-            .read(true)
-            .write(true)
-            .create(true)
-            .truncate(false)
-            .open(&self.path)
-            .map_err(unwritable)?;
+        let mut options = OpenOptions::new();
+        self.access.grant(&mut options).read(true).write(true).create(true).truncate(false);
+        let mut file = options.open(&self.path).map_err(unwritable)?;
         let mut held = Vec::new();
         // Other threads, and other servers, may have the same file.
         file.lock()

@@ -8,7 +8,7 @@ use std::{
     os::{
         fd::{AsFd, OwnedFd},
         unix::{
-            fs::{FileTypeExt, MetadataExt},
+            fs::{FileTypeExt, MetadataExt, OpenOptionsExt},
             net::{UnixListener, UnixStream},
         },
     },
@@ -86,6 +86,24 @@ pub fn why_private(path: &Path) -> io::Result<Option<String>> {
         }
     }
     Ok(None)
+}
+
+/// Who may open a new file, as far as the process's mask allows.
+#[derive(Clone, Copy)]
+pub struct Access(u32);
+
+impl Access {
+    /// The group and others are shut out if any of these files or directories shuts them out.
+    pub fn like(sources: &[PathBuf]) -> Self {
+        let metadata = sources.iter().filter(|source| *source != "-").filter_map(|source| source.metadata().ok());
+        let stored = metadata.filter(|metadata| metadata.is_file() || metadata.is_dir());
+        let readers = stored.fold(0o044, |readers, metadata| readers & metadata.mode());
+        Self(0o600 | readers | readers >> 1)
+    }
+
+    pub fn grant<T: OpenOptionsExt>(self, options: &mut T) -> &mut T {
+        options.mode(self.0)
+    }
 }
 
 /// Makes a socket that only its owner can connect to. One that a dead server left behind is replaced.
