@@ -53,7 +53,7 @@ pub struct Items {
     /// Compare only these columns, and the key
     #[arg(long, value_name = "COLUMNS")]
     columns: Vec<String>,
-    /// Compare all columns but these, which only one side needs to have
+    /// Compare all columns but these. If only one side has them, give this there
     #[arg(long, value_name = "COLUMNS")]
     ignore: Vec<String>,
     /// Match the columns of CSV by the names in its first row, as --key, --columns and --ignore also do

@@ -66,7 +66,7 @@ impl Items {
         let headers = Vec::from_iter(all.iter().filter_map(|items| Some((items, items.header.as_ref()?))));
         let unknown = reading.own_ignore.iter().find(|name| !headers.iter().any(|(_, header)| header.has(name)));
         match unknown.zip(headers.first()) {
-            Some((name, (items, header))) => Err(header.lacks(name)).about(items),
+            Some((name, (items, header))) => Err(header.lacks(name, "ignore it on the side that has it")).about(items),
             None => Ok(all),
         }
     }

@@ -38,7 +38,7 @@ impl Header {
         let header = Self { line, names, named, picks, keys: columns.key.len() };
         let known = folded(&header.names[..named]);
         if let Some(name) = columns.required().find(|name| !known.contains(*name)) {
-            return Err(header.lacks(name));
+            return Err(header.lacks(name, "see that the table starts with its header"));
         }
         if let Some(pair) =
             header.picks.windows(2).find(|pair| header.names[pair[0]].eq_ignore_ascii_case(&header.names[pair[1]]))
@@ -56,10 +56,11 @@ impl Header {
         self.names.iter().any(|own| own.eq_ignore_ascii_case(name))
     }
 
-    pub fn lacks(&self, name: &[u8]) -> Failure {
+    /// The failure to find a column, with a step for the case that its name is right.
+    pub fn lacks(&self, name: &[u8], otherwise: &str) -> Failure {
         let step = match self.names[0].starts_with(b"{") {
-            true => "add --format jsonl if the lines are JSON",
-            false => "correct the name, or see that the table starts with its header",
+            true => "add --format jsonl if the lines are JSON".into(),
+            false => format!("correct the name, or {otherwise}"),
         };
         let (line, names) = (self.line, list(&mut self.names.iter()));
         Status::Usage.because(format!("the header on line {line} has no column {}, only {names}; {step}", quote(name)))

@@ -51,7 +51,8 @@ impl Table {
         match delimiter.map_or_else(|| guess(start, extension(path) == "tsv"), |given| (given, None)) {
             (delimiter, None) => Ok(Self { delimiter, role: Role::Read }),
             (one, Some(other)) => Err(Status::Usage.because(format!(
-                "its fields could be parted by '{}' or by '{}'; say which with --delimiter",
+                "its fields could be parted by '{}' or by '{}'; say which with --delimiter, or for this file alone by \
+                 a first line such as sep=;",
                 char::from(one),
                 char::from(other)
             ))),
@@ -79,7 +80,8 @@ impl Table {
         let spaced = quotes.fault.filter(|&(_, cause)| cause == SPACED && self.role == Role::Named).map(|(at, _)| at);
         match (&self.role, fault, quotes.multiline.or(spaced)) {
             (Role::Read, Some((at, cause)), _) => Err(Status::Usage.because(format!(
-                "line {} is not CSV: {cause}; quote the whole field and double the quotes in it, or use --format lines",
+                "line {} is not CSV: {cause}; quote the whole field and double the quotes in it, as an export to CSV \
+                 does, or use --format lines",
                 line(at)
             ))),
             (Role::Unnamed, Some((at, _)), multiline) if multiline.is_none_or(|field| at < field) => Ok(None),
