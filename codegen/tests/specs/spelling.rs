@@ -58,6 +58,7 @@ fn a_faulty_field_is_refused_with_its_line_and_cause() {
         ("modulus = \"z^127 + z^63 +\"", 1, "at the end"),
         ("modulus = \"2**127 - 1\"", 1, "expected a number"),
         ("modulus = \"z127 + z + 1\"", 1, "not a single letter"),
+        ("modulus = \"_^127 + _ + 1\"", 1, "not a single letter"),
         ("modulus = \"z^n + z + 1\"", 1, "an exponent is a number"),
         ("modulus = \"(2^127 + 1)/3\"", 1, "`/` has no meaning"),
         ("modulus = \"(2^127 - 1\"", 1, "expected `)`"),

@@ -4,12 +4,17 @@ use ecmh_codegen::spec::Field;
 
 use crate::{levels, tower};
 
+/// The moduli of some fields, each with its elements.
+fn small_fields() -> [(&'static [&'static str], Vec<String>); 5] {
+    let nine = Vec::from_iter((0..9).map(|n| format!("({} + {}*i)", n % 3, n / 3)));
+    let below = |p: u32| Vec::from_iter((0..p).map(|n| n.to_string()));
+    [(&["3"], below(3)), (&["5"], below(5)), (&["7"], below(7)), (&["13"], below(13)), (&["3", "i^2 + 1"], nine)]
+}
+
 /// Over q elements there are (q² − q)/2 irreducible monic quadratics, (q³ − q)/3 cubics and (q⁵ − q)/5 quintics.
 #[test]
 fn as_many_moduli_are_accepted_as_are_irreducible() {
-    let nine = Vec::from_iter((0..9).map(|n| format!("({} + {}*i)", n % 3, n / 3)));
-    let [three, five, seven] = [3, 5, 7].map(|p| Vec::from_iter((0..p).map(|n| n.to_string())));
-    for (base, elements) in [(&["3"][..], three), (&["5"], five), (&["7"], seven), (&["3", "i^2 + 1"], nine)] {
+    for (base, elements) in small_fields() {
         let (q, folder) = (elements.len(), levels(base));
         for degree in [2, 3, 5].into_iter().filter(|&degree| q.pow(degree) < 1000) {
             let is_accepted = |&n: &usize| {
@@ -28,8 +33,10 @@ fn as_many_moduli_are_accepted_as_are_irreducible() {
 /// are (q² − 1)/2 of those, in conjugate pairs.
 #[test]
 fn as_many_quartics_are_accepted_as_are_irreducible() {
-    for q in [3, 5, 7, 13] {
-        let is_accepted = |n: &usize| tower(&[&q.to_string(), &format!("x^4 + {}*x^2 + {}", n / q, n % q)]).is_ok();
+    for (base, elements) in small_fields() {
+        let q = elements.len();
+        let quartic = |n: &usize| format!("x^4 + {}*x^2 + {}", elements[n / q], elements[n % q]);
+        let is_accepted = |n: &usize| tower(&[base, &[&quartic(n)]].concat()).is_ok();
         assert_eq!((0..q * q).filter(is_accepted).count(), (q * q - 1) / 4);
     }
 }
@@ -69,6 +76,15 @@ fn an_extension_takes_constant_time_from_its_base() {
             Field::parse(&folder.join("top.toml"), &format!("modulus = 'i^2 + 1'\nbase = '{base}'\n{key}{value}"));
         assert_eq!(field.unwrap().constant_time, expected);
     }
+}
+
+#[test]
+fn an_extension_does_not_take_the_generator_of_its_base() {
+    let root = levels(&["7"]);
+    let folder = root.path().join("fields");
+    std::fs::write(folder.join("named.toml"), "modulus = '7'\ngenerator = '5'").unwrap();
+    let over = |base| Field::parse(&folder.join("top.toml"), &format!("modulus = 'i^2 + 1'\nbase = '{base}'"));
+    assert_eq!(over("named").unwrap().kind, over("level0").unwrap().kind);
 }
 
 #[test]
