@@ -117,6 +117,7 @@ impl Local<'_> {
         let other = self.other;
         let empty = Sketch::with_settings(other.namespace(), other.settings(), other.cells())?;
         let (mut own, counts, met_lone_cr) = self.items.fill(empty, rules, Some((self.limits, other)))?;
+        // Hints that match can differ in their bytes, and `diff` needs those of tables equal.
         own.set_hint(other.hint())?;
         let progress = (rules.progress)("decoding".into(), None);
         let difference = if self.side == Side::Left { own.diff(other) } else { other.diff(&own) };

@@ -49,6 +49,16 @@ fn a_new_file_is_as_private_as_the_source_of_its_items() {
 }
 
 #[test]
+#[cfg(target_os = "linux")]
+fn a_file_is_as_private_on_standard_input_as_by_name() {
+    let place = Place::with(&[("a", "x\n")]);
+    fs::set_permissions(place.path("a"), PermissionsExt::from_mode(0o600)).unwrap();
+    let mut sketch = place.command("sketch - --cells 5 --beacon BEACON -o a.sketch");
+    assert!(sketch.stdin(fs::File::open(place.path("a")).unwrap()).status().unwrap().success());
+    assert_eq!(fs::metadata(place.path("a.sketch")).unwrap().permissions().mode() & 0o077, 0);
+}
+
+#[test]
 fn a_log_that_is_open_for_appending_is_added_to() {
     let place = Place::with(&[("a", "x\n")]);
     symlink("/dev/stdout", place.path("link")).unwrap();

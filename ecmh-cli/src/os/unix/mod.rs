@@ -68,9 +68,14 @@ pub fn find_open_for_writing(counts: &dyn Fn(&Path) -> bool) -> Option<PathBuf> 
     })
 }
 
-/// What keeps the machine's other users from reading a file, if anything does. `-` is standard input.
+/// The path by which the system knows an input. `-` is standard input.
+fn input_path(path: &Path) -> &Path {
+    if path == "-" { Path::new("/dev/stdin") } else { path }
+}
+
+/// What keeps the machine's other users from reading an input, if anything does.
 pub fn why_private(path: &Path) -> io::Result<Option<String>> {
-    let path = if path == "-" { Path::new("/dev/stdin") } else { path };
+    let path = input_path(path);
     let metadata = path.metadata()?;
     let mode = |metadata: &fs::Metadata| metadata.mode() & 0o777;
     let Some(path) = path.canonicalize().ok().filter(|_| metadata.is_file()) else {
@@ -95,7 +100,7 @@ pub struct Access(u32);
 impl Access {
     /// The group and others are shut out if any of these files or directories shuts them out.
     pub fn like(sources: &[PathBuf]) -> Self {
-        let metadata = sources.iter().filter(|source| *source != "-").filter_map(|source| source.metadata().ok());
+        let metadata = sources.iter().filter_map(|source| input_path(source).metadata().ok());
         let stored = metadata.filter(|metadata| metadata.is_file() || metadata.is_dir());
         let readers = stored.fold(0o044, |readers, metadata| readers & metadata.mode());
         Self(0o600 | readers | readers >> 1)
