@@ -79,7 +79,7 @@ pub fn describe(only: Option<&Regex>, profile: Profile) -> Result<Meta> {
         cpu: cpu(&system),
         cores: thread::available_parallelism()?.get(),
         system: format!("{}, {}", System::long_os_version().as_deref().unwrap_or("unknown"), System::cpu_arch()),
-        backend: Backend::selected()?.to_string(),
+        backend: format!("{:#}", Backend::selected()?),
         default: default.context("the default family has a representation")?.name.clone(),
         subjects,
         plan: BTreeMap::new(),

@@ -27,8 +27,8 @@ use tempfile::TempDir;
 
 use crate::machine::{self, Monitor};
 
-/// What a CPU with AVX2 runs if it has neither VPCLMULQDQ nor the SHA instructions.
-const LESSER: &str = "pclmul,hash=avx2";
+/// What a CPU with AVX2 runs if it lacks AVX-512, VPCLMULQDQ and the SHA instructions.
+const LESSER: &str = "pclmul,hash=avx2,schedule=avx2";
 /// The goals that are measured on that too.
 const LESSER_GOALS: &str =
     "^(sketch-siphash|sketch-many-cells|files|encode-siphash|decode-[0-9]+|price-.*|session-negentropy)$";

@@ -65,8 +65,8 @@ pub fn write(page: &mut Page, run: &Run) -> Result<()> {
 fn lesser(run: &Run) -> Option<String> {
     let backend = run.goals.iter().find_map(|goal| goal.forced.as_ref())?;
     Some(format!(
-        "The lesser CPU is the same one forced to `{backend}`, as if it lacked VPCLMULQDQ and the SHA instructions. \
-         The command has no XOR checksum, so the ratios to ours are of the library."
+        "The lesser CPU is the same one forced to `{backend}`, as with no AVX-512, VPCLMULQDQ or SHA \
+         instructions. The command has no XOR checksum, so the ratios to ours are of the library."
     ))
 }
 
