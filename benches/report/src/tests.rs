@@ -120,6 +120,7 @@ fn the_words_follow_the_figures() {
     assert!(mixed.contains("- **their decode-1000**: Our decode-1000 (1.50).\n\nWe miss 1 of the 2 goals"));
     assert!(mixed.contains("- Our decode-1000: 1.50×, for a goal of 1."));
     assert!(close.contains("encodes more slowly and decodes about as fast."));
+    assert!(won.contains("encodes and decodes faster.") && !won.contains("without VPCLMULQDQ"));
     assert!(won.contains("No peer beat us") && won.contains("We miss 0 of the 2 goals"));
     assert!(won.contains("on an abacus") && won.contains("`c0ffee`") && won.contains("--features peers -- publish"));
 }

@@ -24,12 +24,18 @@ fn speed(goal: &Outcome) -> &'static str {
 
 fn cost(run: &Run) -> Option<String> {
     let (encode, decode) = (run.goal("sketch-siphash")?, run.goal("decode-1000")?);
+    let verdict = match (speed(encode), speed(decode)) {
+        (encoding, decoding) if encoding == decoding => format!("encodes and decodes {decoding}"),
+        (encoding, decoding) => format!("encodes {encoding} and decodes {decoding}"),
+    };
+    let lanes = match run.meta.backend.starts_with("pclmul") {
+        true => " That is without VPCLMULQDQ, with which newer CPUs multiply two or four elements at once.",
+        false => "",
+    };
     Some(format!(
-        "**Against the usual insecure checksum, the secure one encodes {} and decodes {}.** Our *yardstick* is a plain \
-         scalar rateless IBLT with the original paper's SipHash XOR checksum. `ecmh sketch` takes {} an item, which is \
-         {} times the yardstick's time. Decoding takes {} a difference, which is {} times.",
-        speed(encode),
-        speed(decode),
+        "**Against the usual insecure checksum, the secure one {verdict}.**{lanes} Our *yardstick* is a plain scalar \
+         rateless IBLT with the original paper's SipHash XOR checksum. `ecmh sketch` takes {} an item, which is {} \
+         times the yardstick's time. Decoding takes {} a difference, which is {} times.",
         duration(encode.ours_ns?),
         ratio(encode.value?),
         duration(decode.ours_ns?),

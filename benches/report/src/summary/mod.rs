@@ -45,13 +45,9 @@ fn warnings(page: &mut Page, Run { meta, .. }: &Run) {
 fn provenance(page: &mut Page, Run { meta, .. }: &Run) {
     let flags = if meta.rustflags.is_empty() { "no compiler flags".into() } else { code(&meta.rustflags) };
     let commit = meta.commit.as_ref().map_or("an unknown commit".into(), |commit| format!("commit `{commit:.12}`"));
-    let lanes = match meta.backend.starts_with("pclmul") {
-        true => " That back end multiplies in one lane, where a CPU with VPCLMULQDQ uses two or four.",
-        false => "",
-    };
     page.text(&format!(
-        "Every figure is from one run of {commit}, on {} with the back end `{}` and {flags}.{lanes} Work takes one \
-         core unless it says otherwise. This command repeats the run and writes these pages:",
+        "Every figure is from one run of {commit}, on {} with the back end `{}` and {flags}. Work takes one core \
+         unless it says otherwise. This command repeats the run and writes these pages:",
         meta.cpu, meta.backend
     ));
     let features = (!meta.features.is_empty()).then(|| format!(" --features {}", meta.features.join(",")));
